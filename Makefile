@@ -1,0 +1,53 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PACKAGES := app analytics etl migrations models sql
+# The strict editable install links file by file, so a new file needs a reinstall.
+FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
+
+.PHONY: demo test lint format install dictionary bench
+
+demo: .venv/installed-$(FILES)
+	$(BIN)/touchline demo
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p touchline
+	$(BIN)/lint-imports
+
+format: install
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+install: .venv/installed-dev-$(FILES)
+
+dictionary: install
+	$(BIN)/touchline --demo db dictionary > .venv/dictionary.md
+	mv .venv/dictionary.md docs/dictionary.md
+
+bench: bench-ingest bench-nightly bench-models
+
+bench-ingest: .venv-socceraction/installed
+
+bench-%: install
+	$(BIN)/python -m benchmarks.$*
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed-$(FILES): pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	rm -f .venv/installed-* && touch $@
+
+.venv/installed-dev-$(FILES): pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
+	rm -f .venv/installed-* && touch $@ .venv/installed-$(FILES)
+
+.venv-socceraction/installed: benchmarks/socceraction-requirements.txt
+	$(PYTHON) -m venv .venv-socceraction
+	.venv-socceraction/bin/pip install --quiet --requirement $<
+	touch $@

@@ -1,0 +1,108 @@
+"""A table of results as CSV, JSON or Parquet. All three stream, so size does not matter."""
+
+import csv
+import re
+from datetime import date, time
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+import msgspec
+
+from touchline.sql.errors import TouchlineError
+from touchline.sql.results import BATCH_ROWS, Table
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?[\d.]+")
+_encode = msgspec.json.Encoder(enc_hook=str).encode
+
+
+def write_csv(table: Table, stream: TextIO) -> None:
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(_cell, table.columns))
+    writer.writerows(map(_cell, row) for row in table.rows)
+
+
+def write_json(table: Table, stream: TextIO) -> None:
+    names = _distinct(table.columns)
+    stream.write("[")
+    for number, row in enumerate(table.rows):
+        stream.write(
+            f"{',' if number else ''}\n{_encode(dict(zip(names, row, strict=True))).decode()}"
+        )
+    stream.write("\n]\n")
+
+
+def export(table: Table, file: Path) -> None:
+    """By the file's ending. An existing file is replaced only by a whole one."""
+    kind = file.suffix.lower()
+    if kind not in (".csv", ".parquet"):
+        raise TouchlineError(f"{file} must end in .csv or .parquet")
+    draft = file.with_name(f".{file.name}.part")
+    try:
+        if kind == ".parquet":
+            _write_parquet(table, draft)
+        else:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                write_csv(table, stream)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return _encode(value).decode()
+    return value.isoformat() if isinstance(value, date | time) else str(value)
+
+
+def _cell(value: Any) -> Any:
+    """A name from a feed must not run as a formula in a spreadsheet."""
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
+    return value if value is None or isinstance(value, int | float) else as_text(value)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A join can give two columns one name, and keyed formats would lose one."""
+    return [
+        name if (n := names[:i].count(name)) == 0 else f"{name}_{n + 1}"
+        for i, name in enumerate(names)
+    ]
+
+
+def _write_parquet(table: Table, file: Path) -> None:
+    try:
+        import pyarrow as pa
+        from pyarrow import parquet
+    except ImportError:
+        raise TouchlineError(
+            "Parquet needs the extra: pip install '.[parquet]' in Touchline's folder"
+        ) from None
+
+    # By PostgreSQL's type id, since a batch of nulls would not show its type.
+    types = {
+        16: pa.bool_(),
+        **dict.fromkeys([20, 21, 23], pa.int64()),
+        **dict.fromkeys([700, 701, 1700], pa.float64()),
+        1082: pa.date32(),
+        1114: pa.timestamp("us"),
+        1184: pa.timestamp("us", "UTC"),
+    }
+    schema = pa.schema(
+        zip(
+            _distinct(table.columns),
+            [types.get(oid, pa.string()) for oid in table.type_oids],
+            strict=True,
+        )
+    )
+    rows = iter(table.rows)
+    with parquet.ParquetWriter(file, schema) as writer:
+        while batch := list(islice(rows, BATCH_ROWS)):
+            columns = [
+                column
+                if oid in types
+                else [None if value is None else as_text(value) for value in column]
+                for oid, column in zip(table.type_oids, zip(*batch, strict=True), strict=True)
+            ]
+            writer.write_batch(pa.record_batch(columns, schema))

@@ -1,0 +1,171 @@
+"""Commands that change what is rated, or how. Each leaves the ratings up to date."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from touchline.cli import common
+from touchline.cli.common import Format, FormatOption, log
+from touchline.cli.pipeline import run_job
+
+if TYPE_CHECKING:
+    import sqlalchemy as sa
+
+commands = typer.Typer()
+
+PoolOption = Annotated[str | None, typer.Option(help="By default every pool.")]
+
+
+class Model(StrEnum):
+    CHAIN = "chain"
+    GAME = "game"
+    FOLDED = "folded"
+
+
+@contextmanager
+def _changing(context: typer.Context) -> Iterator["sa.Connection"]:
+    from touchline.sql.database import job_lock
+    from touchline.sql.schema import migrate
+
+    engine = common.engine(context)
+    migrate(engine)
+    with job_lock(engine) as connection:
+        yield connection
+
+
+@commands.command()
+def remove(
+    context: typer.Context,
+    matches: Annotated[
+        list[str],
+        typer.Argument(metavar="MATCH...", help="A match_id, a provider's id, or provider:id."),
+    ],
+) -> None:
+    """Remove matches. They stay out until their files are loaded with --again."""
+    from touchline.jobs import curation
+
+    with _changing(context) as connection:
+        for match in matches:
+            curation.remove(connection, match)
+    run_job(context, None)
+
+
+@commands.command()
+def rebuild(context: typer.Context) -> None:
+    """Interpret every match again from its stored events. No file is needed."""
+    from touchline.jobs import curation
+
+    with _changing(context) as connection:
+        curation.mark_all_for_rebuilding(connection)
+    run_job(context, [])
+
+
+@commands.command()
+def pin(context: typer.Context, pool: PoolOption = None) -> None:
+    """Freeze the current V and Q: new matches are rated, and old numbers stay as they are."""
+    from touchline.jobs import curation
+
+    with _changing(context) as connection:
+        log.info("Pinned: %s.", ", ".join(curation.pin(connection, pool, is_pinned=True)))
+
+
+@commands.command()
+def unpin(context: typer.Context, pool: PoolOption = None) -> None:
+    """Let the models learn from every match again."""
+    from touchline.jobs import curation
+
+    with _changing(context) as connection:
+        curation.pin(connection, pool, is_pinned=False)
+    run_job(context, None)
+
+
+@commands.command()
+def pool(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="The pool, new or existing.")],
+    competition: Annotated[str | None, typer.Option(help="Move this competition.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(help="Alone, it moves all of this provider's matches.")
+    ] = None,
+) -> None:
+    """Choose which matches share a fit, such as women's football apart from men's."""
+    from touchline.jobs import curation
+
+    if not (competition or provider):
+        raise typer.BadParameter("give --competition, --provider or both")
+    with _changing(context) as connection:
+        curation.assign_pool(connection, name, provider, competition)
+    run_job(context, None)
+
+
+@commands.command()
+def model(
+    context: typer.Context,
+    name: Model,
+    zones: Annotated[
+        str | None, typer.Option(help="Columns, own-half rows, attacking-half rows: 6,3,4.")
+    ] = None,
+    periods: Annotated[
+        str | None, typer.Option(help="The minute that each starts: 0,23,45,68.")
+    ] = None,
+    variables: Annotated[
+        str | None, typer.Option("--context", help="Of team,match_status,period,zone.")
+    ] = None,
+    absorbing: Annotated[
+        str | None, typer.Option(help="Of keeper_control,ball_out; or none.")
+    ] = None,
+    reset: Annotated[bool, typer.Option("--reset", help="Go back to the defaults.")] = False,
+) -> None:
+    """Change a model's settings for this and later runs. `select * from fits` shows them."""
+    from touchline.jobs import curation
+
+    given = {"zones": zones, "periods": periods, "context": variables, "absorbing": absorbing}
+    changes: dict[str, Any] = {
+        setting: [] if text == "none" else text.replace(",", " ").split()
+        for setting, text in given.items()
+        if text is not None
+    }
+    if "zones" in changes:
+        if len(changes["zones"]) != 3:
+            raise typer.BadParameter("give three numbers, as in 6,3,4", param_hint="--zones")
+        changes["zones"] = dict(
+            zip(["columns", "own_rows", "attacking_rows"], changes["zones"], strict=True)
+        )
+    if not (changes or reset):
+        raise typer.BadParameter("give a setting to change, or --reset")
+    with _changing(context) as connection:
+        if reset:
+            curation.reset_model(connection, name)
+        if changes:
+            curation.change_model(connection, name, changes)
+    run_job(context, None)
+
+
+@commands.command()
+def link(
+    context: typer.Context,
+    aliases: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True, dir_okay=False, help="A CSV of kind, alias, same_as. It replaces the last."
+        ),
+    ] = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """List the players and teams that could not be linked across feeds, after taking your aliases."""
+    from touchline.jobs import curation
+    from touchline.sql.results import fetch
+
+    if aliases:
+        with _changing(context) as connection:
+            for unknown in curation.replace_aliases(connection, aliases):
+                log.warning("%s: no feed has delivered %s yet.", aliases, unknown)
+        run_job(context, None)
+    with common.reading(context) as connection:
+        common.show(
+            fetch(connection, "select * from unlinked order by 1, 2, 4"), format, "Left unlinked"
+        )

@@ -1,0 +1,69 @@
+"""The `touchline` command, and what becomes of its errors."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from touchline.cli import curation, database, pipeline, questions
+from touchline.cli.common import FAILED, log
+from touchline.sql.errors import TouchlineError
+
+# Typer's own tracebacks can print local variables, and so passwords.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(pipeline.commands)
+app.add_typer(questions.commands)
+app.add_typer(curation.commands)
+app.add_typer(pipeline.downloads, name="download")
+app.add_typer(database.commands, name="db")
+
+
+@app.callback()
+def touchline(
+    demo: Annotated[
+        bool, typer.Option("--demo", help="Work in the database that `demo` filled.")
+    ] = False,
+) -> None:
+    """Football event feeds in, player ratings out, in PostgreSQL.
+
+    TOUCHLINE_DATABASE_URL names your server. Without it, a private one runs in TOUCHLINE_HOME.
+    """
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app(prog_name="touchline")
+    except Exception as error:
+        message = explain(error)
+        if message is None:
+            raise
+        log.error("Error: %s", message)
+        sys.exit(FAILED)
+
+
+def explain(error: Exception) -> str | None:
+    """A message for a failure that is no bug of ours."""
+    from concurrent.futures import BrokenExecutor
+
+    import psycopg2
+
+    cause = getattr(error, "orig", error)
+    if isinstance(cause, psycopg2.Error):
+        if cause.pgcode == "42P11":  # from fetch_read_only
+            return "give one query that returns rows; nothing here can write"
+        return "\n".join(
+            filter(
+                None, [cause.diag.message_primary or str(cause).strip(), cause.diag.message_hint]
+            )
+        )
+    if isinstance(error, BrokenExecutor):
+        return "a worker process was killed, perhaps for want of memory; the next run carries on"
+    return str(error) if isinstance(error, TouchlineError | OSError) else None

@@ -1,0 +1,153 @@
+"""Commands that load and rate."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.cli import common
+from touchline.cli.common import Format, FormatOption, log
+
+commands = typer.Typer()
+downloads = typer.Typer(help="Fetch public data.", no_args_is_help=True)
+
+Paths = Annotated[
+    list[Path],
+    typer.Argument(
+        exists=True, metavar="PATH...", help="Files, folders or archives (zip, tar, gz, xz, bz2)."
+    ),
+]
+Again = Annotated[
+    bool, typer.Option("--again", help="Read unchanged files too, and bring back removed matches.")
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Worker processes. By default one for each core, up to 4.")
+]
+
+
+@commands.command()
+def run(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs = None) -> None:
+    """The nightly job: load what is new, fit the models, rate the players."""
+    run_job(context, paths, again=again, jobs=jobs)
+
+
+@commands.command()
+def ingest(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs = None) -> None:
+    """Load what is new, and leave the ratings as they are."""
+    run_job(context, paths, models=(), again=again, jobs=jobs)
+
+
+@commands.command()
+def fit(
+    context: typer.Context,
+    metric: Annotated[
+        str | None, typer.Option(help="Fit only the model behind this metric.")
+    ] = None,
+) -> None:
+    """Fit the models to the stored matches, and rate the players."""
+    from touchline.models.metrics import models_behind
+    from touchline.sql.errors import TouchlineError
+
+    try:
+        models = models_behind(metric)
+    except TouchlineError as error:
+        raise typer.BadParameter(str(error), param_hint="--metric") from None
+    run_job(context, None, models)
+
+
+@commands.command()
+def demo(
+    context: typer.Context,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same league.")] = 1,
+    teams: Annotated[int, typer.Option(min=2, max=20, help="Each plays the others twice.")] = 12,
+    files: Annotated[
+        Path | None,
+        typer.Option(file_okay=False, help="Keep the Opta files in this new or empty folder."),
+    ] = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Simulate a league as Opta files and rate it, in a database of its own."""
+    from touchline.demo.run import run_demo
+    from touchline.settings import Settings
+
+    if files and files.exists() and any(files.iterdir()):
+        raise typer.BadParameter(f"{files} is not empty", param_hint="--files")
+    log.info("Simulating a league. Its clubs, players and matches are all invented.")
+    with common.progress_bar() as progress:
+        result = run_demo(Settings.from_environment(is_demo=True), seed, teams, files, progress)
+    agreement = ", ".join(f"{position} {value:.2f}" for position, value in result.recovery.items())
+    log.info(
+        "Rated %d simulated matches. Rank correlation with the planted skill: %s",
+        result.matches,
+        agreement,
+    )
+    log.info("Look further with: touchline --demo top, touchline --demo player NAME")
+    common.show(result.ranking, format, "The best of a simulated league, by rating per 90 minutes")
+
+
+@downloads.command()
+def wyscout(
+    folder: Annotated[Path, typer.Argument(file_okay=False, help="Where to put the files.")] = Path(
+        "wyscout"
+    ),
+    url: Annotated[
+        str | None, typer.Option(envvar="TOUCHLINE_WYSCOUT_URL", help="A mirror's address.")
+    ] = None,
+) -> None:
+    """The public Wyscout set: five leagues of 2017/18, a World Cup and a Euro."""
+    from touchline.etl import download
+
+    with common.progress_bar() as progress:
+        download.download_wyscout(folder, url or download.WYSCOUT_URL, progress)
+    log.info("%s\nRate it with: touchline run %s", download.WYSCOUT_CREDIT, folder)
+
+
+def run_job(
+    context: typer.Context,
+    paths: list[Path] | None,
+    models: Collection[str] | None = None,
+    *,
+    again: bool = False,
+    jobs: int | None = None,
+) -> None:
+    """Run, say what happened, and exit with 3 if a file was rejected."""
+    from touchline.jobs import nightly, status
+    from touchline.models.markov import MODELS
+
+    engine, models = common.engine(context), MODELS if models is None else models
+    with common.progress_bar() as progress:
+        report = nightly.run(
+            engine, str(context.info_name), paths, models, again=again, jobs=jobs, progress=progress
+        )
+    loading = report.loading
+    if paths is not None:
+        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in loading.outcomes.items())
+        skipped = (
+            f" Files skipped as unchanged: {loading.files_skipped}."
+            if loading.files_skipped
+            else ""
+        )
+        log.info("Matches: %s.%s", outcomes or "nothing new", skipped)
+    for rejection in loading.rejections:
+        log.error("Rejected %s: %s", rejection.path, rejection.error)
+    with engine.connect() as connection:
+        totals = status.summary(connection)
+        for path, count in status.waiting_files(connection).rows:
+            log.warning(
+                "%s: %d matches wait for the matches file that says who played.", path, count
+            )
+    if report.fitted:
+        log.info("Ratings are fresh, on %d matches.", totals.counted)
+    elif models:
+        log.info(
+            "Ratings were already up to date."
+            if totals.counted
+            else "There is no finished match to rate."
+        )
+    if totals.unfinished:
+        log.warning("Unfinished matches, held back from ratings: %d.", totals.unfinished)
+    if totals.suspect:
+        log.warning("Matches that fail a check: %d. See `touchline status`.", totals.suspect)
+    if loading.rejections:
+        raise typer.Exit(common.REJECTED_FILES)

@@ -1,0 +1,139 @@
+"""Commands that read."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.cli import common
+from touchline.cli.common import Format, FormatOption, MetricOption, log
+
+commands = typer.Typer()
+
+Outfield = StrEnum("Outfield", {name: name for name in ("CD", "FB", "CM", "W", "ST")})
+
+
+class By(StrEnum):
+    SEASON = "season"
+    TYPE = "type"
+    MATCH = "match"
+
+
+class Section(StrEnum):
+    RUNS = "runs"
+    FRESHNESS = "freshness"
+    FITS = "fits"
+    REJECTED = "rejected"
+    HELD = "held"
+    FINDINGS = "findings"
+
+
+@commands.command()
+def top(
+    context: typer.Context,
+    position: Annotated[
+        Outfield | None, typer.Option(case_sensitive=False, help="Goalkeepers are not ranked.")
+    ] = None,
+    competition: Annotated[str | None, typer.Option(help="Its name, or part of it.")] = None,
+    season: Annotated[
+        str | None, typer.Option(help="Such as 2016/17, or the year that it began.")
+    ] = None,
+    min_minutes: Annotated[
+        float | None,
+        typer.Option(min=0, help="By default 450, or half of the team's minutes if that is less."),
+    ] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many players, in each position.")] = 10,
+    overall: Annotated[bool, typer.Option("--overall", help="One list across positions.")] = False,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """The best outfield players in each position, per 90 minutes."""
+    from touchline.analytics import rankings
+
+    with common.reading(context) as connection:
+        table = rankings.top(
+            connection, metric, position, competition, season, min_minutes, limit, not overall
+        )
+    if not table.rows:
+        log.warning("Nobody has played enough; try a lower --min-minutes.")
+    common.show(table, format, f"{metric} per 90 minutes")
+
+
+@commands.command()
+def player(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")],
+    by: Annotated[
+        By | None,
+        typer.Option(help="A row for each. By default seasons, and in a table types too."),
+    ] = None,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """One player's ratings."""
+    from touchline.analytics import rankings
+
+    details = [by] if by else [By.SEASON, By.TYPE] if format == Format.TABLE else [By.SEASON]
+    with common.reading(context) as connection:
+        for detail in details:
+            common.show(
+                rankings.player(connection, name, metric, detail.value), format, f"By {detail}"
+            )
+
+
+@commands.command()
+def sql(context: typer.Context, query: str, format: FormatOption = Format.TABLE) -> None:
+    """Run one read-only query."""
+    from touchline.sql.results import fetch_read_only
+
+    with common.reading(context) as connection:
+        common.show(fetch_read_only(connection, query), format)
+
+
+@commands.command()
+def export(
+    context: typer.Context,
+    source: Annotated[str, typer.Argument(help="A view's name, or a query.")],
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .csv or .parquet.")],
+) -> None:
+    """Write a view or a query to a CSV or Parquet file."""
+    from touchline.analytics.export import export
+    from touchline.sql.results import fetch_read_only
+
+    with common.reading(context) as connection:
+        export(
+            fetch_read_only(connection, f"table {source}" if source.isidentifier() else source),
+            file,
+        )
+    log.info("Wrote %s", file)
+
+
+@commands.command()
+def status(
+    context: typer.Context,
+    section: Annotated[
+        Section | None, typer.Argument(help="By default all; as CSV, freshness.")
+    ] = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Recent runs, freshness, rejected files and findings."""
+    from touchline.analytics.export import write_json
+    from touchline.jobs.status import status
+
+    with common.reading(context) as connection:
+        tables = status(connection)
+    if section or format == Format.CSV:
+        common.show(tables[section or Section.FRESHNESS], format)
+    elif format == Format.JSON:
+        for number, (name, table) in enumerate(tables.items()):
+            sys.stdout.write(f'{"," if number else "{"}"{name}": ')
+            write_json(table, sys.stdout)
+        print("}")
+    else:
+        for name, table in tables.items():
+            if table.rows:
+                common.show(table, format, name.title())
+            else:
+                print(f"{name.title()}: none\n")

@@ -1,0 +1,1 @@
+"""A simulated league with planted skills, written as Opta files."""

@@ -1,0 +1,129 @@
+"""A user's decisions about what is rated, and how. Each takes effect at the next fit."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from touchline.analytics.lookup import pick
+from touchline.etl.linking.aliases import read_aliases
+from touchline.etl.loading import remove_match
+from touchline.jobs.fit import current_settings
+from touchline.models.markov import ModelSettings
+from touchline.sql.database import upsert
+from touchline.sql.errors import TouchlineError
+from touchline.sql.tables.fits import fits, model_settings, pool_rules
+from touchline.sql.tables.matches import deliveries, matches
+from touchline.sql.tables.people import aliases
+
+
+def remove(connection: sa.Connection, reference: str) -> None:
+    """Remove a match, with every feed's copy of it."""
+    match_id = _find_match(connection, reference)
+    counted = (
+        connection.scalar(sa.select(matches.c.duplicate_of).filter_by(match_id=match_id))
+        or match_id
+    )
+    copies = connection.scalars(sa.select(matches.c.match_id).filter_by(duplicate_of=counted))
+    for copy in {counted, *copies}:
+        remove_match(connection, copy)
+
+
+def _find_match(connection: sa.Connection, reference: str) -> int:
+    """By our id, the provider's, or provider:id. Never a guess between two."""
+    label = deliveries.c.provider + ":" + deliveries.c.provider_match_id
+    spellings = [sa.cast(deliveries.c.match_id, sa.Text), deliveries.c.provider_match_id, label]
+    is_meant = sa.literal(reference).in_(spellings) & ~deliveries.c.is_removed
+    found = dict(
+        connection.execute(sa.select(label, deliveries.c.match_id).where(is_meant)).tuples().all()
+    )
+    if not found:
+        raise TouchlineError(f"no stored match has the id {reference}")
+    if len(found) > 1:
+        raise TouchlineError(
+            f"{reference} fits several matches; write one of: {', '.join(sorted(found))}"
+        )
+    return int(found.popitem()[1])
+
+
+def mark_all_for_rebuilding(connection: sa.Connection) -> None:
+    connection.execute(deliveries.update().filter_by(is_removed=False), {"is_stale": True})
+
+
+def pin(connection: sa.Connection, pool: str | None, is_pinned: bool) -> list[str]:
+    """Returns the pools concerned."""
+    is_published = fits.c.edition_id.is_not(None)
+    pools = list(
+        connection.scalars(sa.select(fits.c.pool).distinct().where(is_published).order_by("pool"))
+    )
+    if not pools:
+        raise TouchlineError("nothing is fitted yet; run `touchline run PATH` first")
+    pools = [pick("pool", pool, pools)] if pool else pools
+    # Once unpinned, a fit is behind even if no match comes.
+    values = {"is_pinned": is_pinned} | ({} if is_pinned else {"inputs_digest": None})
+    connection.execute(
+        fits.update().where(is_published, fits.c.pool.in_(pools), fits.c.is_pinned != is_pinned),
+        values,
+    )
+    return pools
+
+
+def assign_pool(
+    connection: sa.Connection, pool: str, provider: str | None, competition: str | None
+) -> None:
+    stored = connection.execute(
+        sa.select(deliveries.c.provider, matches.c.competition).join(matches).distinct()
+    ).all()
+    if provider:
+        provider = pick("provider", provider, [row.provider for row in stored])
+        stored = [row for row in stored if row.provider == provider]
+    if competition:
+        competition = pick("competition", competition, [row.competition for row in stored])
+        providers = sorted(row.provider for row in stored if row.competition == competition)
+        if (
+            len(providers) > 1
+        ):  # providers code events differently, so pooling two takes two commands
+            raise TouchlineError(
+                f"{competition} comes from {' and '.join(providers)}; add --provider"
+            )
+        provider = providers[0]
+    connection.execute(
+        upsert(pool_rules), {"provider": provider, "competition": competition or "*", "pool": pool}
+    )
+
+
+def change_model(connection: sa.Connection, model: str, changes: dict[str, Any]) -> None:
+    wanted = msgspec.to_builtins(current_settings(connection)[model]) | changes
+    try:
+        settings = msgspec.convert(wanted, ModelSettings, strict=False)
+    except msgspec.ValidationError as error:
+        raise TouchlineError(f"cannot change {model}: {error}") from None
+    connection.execute(
+        upsert(model_settings), {"model": model, "settings": msgspec.to_builtins(settings)}
+    )
+
+
+def reset_model(connection: sa.Connection, model: str) -> None:
+    connection.execute(model_settings.delete().filter_by(model=model))
+
+
+def replace_aliases(connection: sa.Connection, path: Path) -> list[str]:
+    """Returns the ids that no stored record has. They are kept, since their feed may yet come."""
+    rows = read_aliases(path)
+    connection.execute(aliases.delete())
+    if rows:
+        connection.execute(aliases.insert(), rows)
+    known = sa.text(
+        "select kind, provider || ':' || provider_id from provider_ids union "
+        "select 'competition', provider || ':' || competition from store.matches join store.deliveries using (match_id)"
+    )
+    named = {(row["kind"], row["alias"]) for row in rows}
+    named |= {
+        (row["kind"], row["same_as"])
+        for row in rows
+        if row["same_as"] and row["kind"] != "competition"
+    }
+    return sorted(
+        f"{kind} {alias}" for kind, alias in named - set(connection.execute(known).tuples())
+    )

@@ -1,0 +1,127 @@
+"""One Markov model on one pool: trace, count, solve and rate. Readers see none of it yet."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+import sqlalchemy as sa
+
+from touchline.models.markov import REWARDS, Absorbing, ModelSettings
+from touchline.models.metrics import METRICS
+from touchline.models.value_iteration import Transitions, value_iteration
+from touchline.sql.database import bulk_transaction
+from touchline.sql.queries import query
+from touchline.sql.tables.fits import fits, state_paths, transitions
+from touchline.sql.tables.ratings import edition_ids, fit_metrics
+from touchline.sql.vocabulary import PASSIVE, Ending, Possession
+
+
+def trace_paths(engine: sa.Engine, settings: ModelSettings, match_ids: list[int]) -> None:
+    """Only for the matches that lack one, which on most nights is a handful."""
+    with bulk_transaction(engine) as connection:
+        traced = connection.scalars(
+            sa.select(state_paths.c.match_id).filter_by(settings_digest=settings.digest)
+        )
+        if pending := sorted(set(match_ids) - set(traced)):
+            connection.execute(
+                query("state_paths"), _path_parameters(settings) | {"match_ids": pending}
+            )
+
+
+def fit_model(
+    engine: sa.Engine, pool: str, model: str, settings: ModelSettings, match_ids: list[int]
+) -> int:
+    row = {
+        "pool": pool,
+        "model": model,
+        "settings": msgspec.to_builtins(settings),
+        "settings_digest": settings.digest,
+        "match_ids": match_ids,
+    }
+    with bulk_transaction(engine) as connection:
+        fit_id: int = connection.execute(
+            fits.insert().returning(fits.c.fit_id), row | {"iterations": 0, "residual": 0}
+        ).scalar_one()
+        connection.execute(query("count_transitions"), row | {"fit_id": fit_id})
+        absorbing = {
+            int(state): REWARDS.get(state, 0.0) for state in _absorbing(settings).values() if state
+        }
+        found = value_iteration(
+            _counts(connection, fit_id), absorbing | {int(s): r for s, r in REWARDS.items()}
+        )
+        arrays = {
+            "state_ids": found.states,
+            "rewards": found.reward,
+            "values": found.value,
+            "pair_state_ids": found.pair_states,
+            "pair_type_ids": found.pair_actions,
+            "q_values": found.q_value,
+        }
+        literals = {
+            name: f"{{{','.join(map(repr, array.tolist()))}}}" for name, array in arrays.items()
+        }
+        connection.execute(query("store_values"), literals | {"fit_id": fit_id})
+        connection.execute(
+            fits.update().filter_by(fit_id=fit_id),
+            {"iterations": found.iterations, "residual": found.residual},
+        )
+    return fit_id
+
+
+def rate_matches(
+    engine: sa.Engine, fit_id: int, pool: str, model: str, settings: ModelSettings
+) -> int:
+    """A new edition of the pool's match ratings, under each of the model's metrics."""
+    with bulk_transaction(engine) as connection:
+        edition_id: int = connection.execute(sa.select(edition_ids.next_value())).scalar_one()
+        metrics = [
+            {"edition_id": edition_id, "metric": name, "version": metric.version(settings)}
+            | vars(metric.impact)
+            for name, metric in METRICS.items()
+            if metric.model == model
+        ]
+        connection.execute(fit_metrics.insert(), metrics)
+        connection.execute(
+            query("rate_matches"), {"fit_id": fit_id, "edition_id": edition_id, "pool": pool}
+        )
+    return edition_id
+
+
+def _counts(connection: sa.Connection, fit_id: int) -> Transitions:
+    columns = transitions.c["from_state_id", "type_id", "to_state_id", "next_sign", "occurrences"]
+    arrays = connection.execute(
+        sa.select(*map(sa.func.array_agg, columns)).where(transitions.c.fit_id == fit_id)
+    ).one()
+    return Transitions(*(np.array(array or [], np.int64) for array in arrays))
+
+
+def _absorbing(settings: ModelSettings) -> dict[Ending, Absorbing | None]:
+    """Where each stoppage leads. A goal kick is both the keeper's ball and a ball out of play."""
+    keeper = Absorbing.KEEPER_CONTROL if "keeper_control" in settings.absorbing else None
+    out = Absorbing.BALL_OUT if "ball_out" in settings.absorbing else None
+    return {
+        Ending.PERIOD_END: Absorbing.PERIOD_END,
+        Ending.KEEPER_CONTROL: keeper,
+        Ending.GOAL_KICK: keeper or out,
+        Ending.BALL_OUT: out,
+    }
+
+
+def _path_parameters(settings: ModelSettings) -> dict[str, Any]:
+    absorbing = _absorbing(settings)
+    return {
+        "settings_digest": settings.digest,
+        "is_chain": settings.kind == "chain",
+        "is_folded": settings.view == "actor",
+        **{
+            f"has_{name}": name in settings.context
+            for name in ("team", "match_status", "period", "zone")
+        },
+        **msgspec.structs.asdict(settings.zones),
+        "period_starts": [60 * minute for minute in settings.periods],
+        "absorbing_by_ending": [
+            state and int(state) for state in map(absorbing.get, list(Ending)[1:])
+        ],
+        "passive": list(map(int, PASSIVE)),
+        **{word.name.lower(): int(word) for word in (*Possession, *Ending)},
+    }

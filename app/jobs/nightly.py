@@ -1,0 +1,93 @@
+"""The nightly job, and its entry in the ledger of runs."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from touchline.etl.batch import Report, load_paths
+from touchline.etl.linking.relink import relink
+from touchline.jobs.fit import fit
+from touchline.sql.database import job_lock
+from touchline.sql.errors import TouchlineError
+from touchline.sql.schema import migrate
+from touchline.sql.tables.ledger import runs
+
+# What is being done, how much of it is, and how much there is.
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass
+class RunReport:
+    loading: Report = field(default_factory=Report)
+    # The (pool, model) of each fit that was published.
+    fitted: list[tuple[str, str]] = field(default_factory=list)
+
+
+def run(
+    engine: sa.Engine,
+    command: str,
+    paths: Sequence[Path] | None,
+    models: Collection[str],
+    *,
+    again: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> RunReport:
+    """Load `paths` unless that is None, then refit those of `models` that are behind."""
+    show = progress or (lambda *_: None)
+    if missing := [path for path in paths or [] if not path.exists()]:
+        raise TouchlineError(f"{missing[0]} does not exist")
+    migrate(engine)
+    report = RunReport()
+    with _recorded(engine, command, report) as run_id:
+        if paths is not None:
+            report.loading = load_paths(
+                engine,
+                paths,
+                run_id,
+                again=again,
+                jobs=jobs,
+                on_progress=lambda files, total, matches: show(
+                    f"Loading ({matches} matches)", files, total
+                ),
+            )
+        if models:
+            tasks = fit(engine, models, lambda done, total: show("Fitting", done, total))
+            report.fitted = [(task.pool, task.model) for task in tasks]
+        else:
+            with job_lock(engine) as connection:
+                relink(connection)
+    return report
+
+
+@contextmanager
+def _recorded(engine: sa.Engine, command: str, report: RunReport) -> Iterator[int]:
+    with engine.begin() as connection:
+        run_id = connection.execute(
+            runs.insert().returning(runs.c.run_id), {"command": command}
+        ).scalar_one()
+
+    def finish(error: str | None) -> None:
+        with engine.begin() as connection:
+            connection.execute(
+                runs.update().filter_by(run_id=run_id).values(finished_at=sa.func.now()),
+                {
+                    "matches_loaded": report.loading.matches_loaded,
+                    "files_rejected": len(
+                        {rejection.path for rejection in report.loading.rejections}
+                    ),
+                    "fits_published": len(report.fitted),
+                    "error": error,
+                },
+            )
+
+    try:
+        yield run_id
+    except BaseException as error:
+        with suppress(sa.exc.DBAPIError):  # the server may be what failed
+            finish(f"{type(error).__name__}: {error}"[:500])
+        raise
+    finish(None)

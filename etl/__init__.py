@@ -1,0 +1,1 @@
+"""Feeds in: files, readers, interpreters, checks and loading."""

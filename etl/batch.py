@@ -1,0 +1,133 @@
+"""Load many files: skip what is known, spread the matches over workers, record what fails."""
+
+import os
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from touchline.etl import workers
+from touchline.etl.documents import Document, Rejection, find_files, open_documents
+from touchline.etl.ledger import Ledger
+from touchline.etl.loading import Outcome
+from touchline.etl.readers import recognise
+from touchline.sql.database import job_lock
+from touchline.sql.tables.matches import deliveries
+
+MAX_WORKERS = 4  # each takes two connections
+
+
+@dataclass
+class Report:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    files_skipped: int = 0
+    rejections: list[Rejection] = field(default_factory=list)
+
+    @property
+    def matches_loaded(self) -> int:
+        return self.outcomes[Outcome.NEW] + self.outcomes[Outcome.REPLACED]
+
+
+def load_paths(
+    engine: sa.Engine,
+    roots: Sequence[Path],
+    run_id: int,
+    *,
+    again: bool = False,
+    jobs: int | None = None,
+    on_progress: Callable[[int, int, int], None] = lambda files, of_files, matches: None,
+) -> Report:
+    """`again` reads files that the ledger knows, and brings back removed matches."""
+    jobs = jobs or min(os.cpu_count() or 1, MAX_WORKERS)
+    with (
+        job_lock(engine, shared=True) as connection,
+        workers.start_workers(engine.url, jobs) as pool,
+    ):
+        batch = _Batch(
+            engine, pool, Ledger(connection, roots, forget=again), again, 4 * jobs, on_progress
+        )
+        batch.load(list(find_files(roots)))
+        batch.rebuild_stale()
+        batch.ledger.save(connection, run_id)
+    batch.report.rejections = batch.ledger.rejections
+    return batch.report
+
+
+@dataclass
+class _Batch:
+    engine: sa.Engine
+    pool: Executor
+    ledger: Ledger
+    restore: bool
+    queue_length: int
+    on_progress: Callable[[int, int, int], None]
+    report: Report = field(default_factory=Report)
+    queue: deque[tuple[str, Future[workers.Result]]] = field(default_factory=deque)
+    files_done: int = 0
+    files: int = 0
+
+    def load(self, found: list[Path | Rejection]) -> None:
+        self.files = len(found)
+        # Smallest first puts sheets before their events, which saves building a match twice.
+        for file in sorted(set(found), key=_size):
+            if isinstance(file, Rejection):
+                self.ledger.reject(file)
+            elif self.ledger.is_new_file(file):
+                for document in open_documents(file):
+                    self._load_document(document)
+            else:
+                self.report.files_skipped += 1
+            self.files_done += 1
+        self._wait_until(0)
+
+    def rebuild_stale(self) -> None:
+        with self.engine.connect() as connection:
+            stale = connection.execute(
+                sa.select(deliveries.c.path, deliveries.c.match_id).filter_by(is_stale=True)
+            ).all()
+        for path, match_id in stale:
+            self._enqueue(path, self.pool.submit(workers.rebuild, match_id))
+        self._wait_until(0)
+
+    def _load_document(self, document: Document | Rejection) -> None:
+        if isinstance(document, Rejection):
+            self.ledger.reject(document)
+        elif not self.ledger.is_new_content(document):
+            self.report.files_skipped += 1
+        else:
+            with workers.blaming_the_file() as recognising:
+                format, parts = recognise(document)
+            self._note(document.path, recognising)
+            for part in [] if recognising.error else parts:
+                if format.has_events:
+                    self._enqueue(
+                        part.path, self.pool.submit(workers.load, format, part, self.restore)
+                    )
+                else:
+                    self._note(part.path, workers.load(format, part, self.restore, self.engine))
+
+    def _enqueue(self, path: str, task: Future[workers.Result]) -> None:
+        self.queue.append((path, task))
+        self._wait_until(self.queue_length)
+
+    def _wait_until(self, length: int) -> None:
+        while len(self.queue) > length:
+            path, task = self.queue.popleft()
+            self._note(path, task.result())
+
+    def _note(self, path: str, result: workers.Result) -> None:
+        self.report.outcomes += result.outcomes
+        if result.error:
+            self.ledger.reject(Rejection(path, result.error))
+        self.on_progress(self.files_done, self.files, self.report.outcomes.total())
+
+
+def _size(file: Path | Rejection) -> tuple[int, str]:
+    with suppress(OSError):  # reading it will say why
+        if isinstance(file, Path):
+            return file.stat().st_size, str(file)
+    return 0, str(file)

@@ -1,0 +1,189 @@
+"""From the paths that a user names to the documents inside them, within stated limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from touchline.etl.feed import FeedError
+
+MB = 1 << 20
+MAX_DOCUMENT_BYTES = 400 * MB  # the largest Wyscout season is under 200 MB
+MAX_NESTING = 3  # archives within archives; a .tar.gz is one
+MAX_EXPANSION = 200  # real feeds unpack to between 5 and 30 times their packed size
+MIN_UNPACKED_BYTES = 64 * MB  # which any archive may reach, however small it is
+
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"\xfd7zXZ": lzma.open,
+    b"BZh": bz2.open,
+}
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
+# What file managers and publishers leave beside the feeds.
+_CLUTTER = re.compile(
+    r"\.[^.].*|__macosx|thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?", re.I
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str  # inside an archive: season.zip/round-1/f24.xml
+    data: bytes
+    saved_at: datetime
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.path).name.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Rejection:
+    path: str
+    error: FeedError
+
+
+def printable(path: str | Path) -> str:
+    """A file's name need not be UTF-8, but PostgreSQL's text must be."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def find_files(roots: Iterable[Path]) -> Iterator[Path | Rejection]:
+    seen: set[Path] = set()
+    pending = [root.resolve() for root in roots]
+    while pending:
+        path = pending.pop()
+        try:
+            if not path.is_dir():
+                yield path
+            elif (real := path.resolve()) not in seen:  # links can form a loop
+                seen.add(real)
+                pending += [child for child in path.iterdir() if not _CLUTTER.fullmatch(child.name)]
+        except OSError as error:
+            yield _rejection(printable(path), error)
+
+
+def open_documents(path: Path) -> Iterator[Document | Rejection]:
+    """The file itself or, if its content says that it is an archive, what it holds."""
+    name = printable(path)
+    try:
+        stat = path.stat()
+        if not path.is_file():
+            raise FeedError("is not a regular file")
+        with path.open("rb") as stream:
+            budget = max(stat.st_size * MAX_EXPANSION, MIN_UNPACKED_BYTES)
+            unpacker = _Unpacker(datetime.fromtimestamp(stat.st_mtime, UTC), budget)
+            yield from unpacker.unpack(name, stream, stat.st_size, depth=0)
+    except (FeedError, *_DAMAGE) as error:
+        yield _rejection(name, error)
+
+
+class _ExpansionError(FeedError):
+    """Stops the whole archive, not only the member that crossed the limit."""
+
+
+@dataclass
+class _Unpacker:
+    saved_at: datetime
+    bytes_left: int
+
+    def unpack(
+        self, name: str, stream: IO[bytes], size: int | None, depth: int
+    ) -> Iterator[Document | Rejection]:
+        head = _peek(stream)
+        for magic, decompress in _DECOMPRESSORS.items():
+            if head.startswith(magic):
+                stream, size = decompress(stream), None
+                head = _peek(stream)
+                break
+        is_zip, is_tar = head.startswith(b"PK\x03\x04"), head[257:262] == b"ustar"
+        if not (is_zip or is_tar):
+            yield Document(name, self._read(stream, size), self.saved_at)
+            return
+        if depth == MAX_NESTING:
+            raise FeedError(f"archives are nested more than {MAX_NESTING} deep")
+        if is_zip and size is None:  # a zip is read from its end
+            stream = io.BytesIO(self._read(stream, size))
+        for member, member_size, open_member in (_zip_members if is_zip else _tar_members)(stream):
+            self._spend(member_size + tarfile.BLOCKSIZE)
+            parts = [part for part in printable(member).split("/") if part not in ("", ".")]
+            if open_member and not any(map(_CLUTTER.fullmatch, parts)):
+                path = "/".join([name, *parts])
+                try:
+                    # Read whole, since seeking back in a compressed tar starts it all again.
+                    content = io.BytesIO(self._read(open_member(), member_size))
+                    yield from self.unpack(path, content, member_size, depth + 1)
+                except _ExpansionError:
+                    raise
+                except (FeedError, *_DAMAGE) as error:
+                    yield _rejection(path, error)
+
+    def _read(self, stream: IO[bytes], size: int | None) -> bytes:
+        if size is None:  # only unpacking tells
+            data = stream.read(min(MAX_DOCUMENT_BYTES, self.bytes_left) + 1)
+            self._spend(len(data))
+            _check_size(len(data))
+            return data
+        _check_size(size)
+        return stream.read(size)
+
+    def _spend(self, size: int) -> None:
+        self.bytes_left -= size
+        if self.bytes_left < 0:
+            raise _ExpansionError(f"unpacks to more than {MAX_EXPANSION} times its size")
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise FeedError(f"is larger than the limit of {MAX_DOCUMENT_BYTES // MB} MB")
+
+
+def _rejection(path: str, error: Exception) -> Rejection:
+    if isinstance(error, FeedError):
+        return Rejection(path, error)
+    if isinstance(error, OSError) and error.strerror:
+        return Rejection(path, FeedError(f"cannot be read: {error.strerror}"))
+    return Rejection(path, FeedError(f"is a damaged or locked archive: {error}"))
+
+
+def _peek(stream: IO[bytes]) -> bytes:
+    head = stream.read(tarfile.BLOCKSIZE)
+    stream.seek(0)
+    return head
+
+
+# A name, a size, and for a regular file a way to open it.
+_Members = Iterator[tuple[str, int, Callable[[], Any] | None]]
+
+
+def _zip_members(stream: IO[bytes]) -> _Members:
+    with zipfile.ZipFile(stream) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.file_size):
+            opener = None if member.is_dir() else partial(archive.open, member)
+            yield member.filename, member.file_size, opener
+
+
+def _tar_members(stream: IO[bytes]) -> _Members:
+    with tarfile.open(fileobj=stream, mode="r:") as archive:
+        for member in archive:
+            opener = partial(archive.extractfile, member) if member.isfile() else None
+            yield member.name, member.size, opener
+    stream.read(MB)  # a compressor's checksum comes after the last member

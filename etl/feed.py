@@ -1,0 +1,122 @@
+"""What readers hand over: a feed's content, with its syntax gone and its meaning untouched."""
+
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from touchline.sql.errors import TouchlineError
+from touchline.sql.vocabulary import Role
+
+MAX_EVENTS = 20_000  # in one match; the busiest feeds have about 5,000
+# Where the match clock stands as each period of play begins, in seconds.
+PERIOD_STARTS = {1: 0, 2: 45 * 60, 3: 90 * 60, 4: 105 * 60}
+SHOOT_OUT = 5
+
+
+class FeedError(TouchlineError):
+    """Something wrong inside one file. The batch adds the file's name, and carries on."""
+
+    def __init__(self, cause: str, place: str = "") -> None:
+        super().__init__(cause, place)
+        # They can quote the file, and go on to a terminal and a text column.
+        self.cause, self.place = (
+            "".join(letter if letter.isprintable() else "?" for letter in text[:300])
+            for text in (cause, place)
+        )
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.cause}" if self.place else self.cause
+
+
+class Event(NamedTuple):
+    """One row of store.events, in the provider's own ids and coordinates."""
+
+    source_event_id: str
+    provider_type_id: int
+    provider_sub_type_id: int | None
+    period: int
+    clock_seconds: float
+    provider_team_id: str | None
+    provider_player_id: str | None
+    outcome: int | None
+    x: float | None
+    y: float | None
+    end_x: float | None
+    end_y: float | None
+    qualifiers: dict[str, Any]
+    attributes: dict[str, Any]
+
+
+class Substitution(Struct):
+    minute: int
+    off: str | None
+    on: str | None
+
+
+class Side(Struct):
+    team_id: str
+    name: str | None = None
+    goals: int | None = None  # the official score, with extra time and without a shoot-out
+    # Only for providers whose events do not say who played.
+    starters: list[str] = []
+    substitutions: list[Substitution] = []
+    dismissals: dict[str, int] = {}
+
+
+class Sheet(Struct):
+    """Who played whom, when, and how it ended."""
+
+    competition: str
+    season: str
+    kickoff_at: datetime
+    home: Side
+    away: Side
+    matchday: int | None = None
+    is_finished: bool | None = None
+
+
+class Person(Struct, omit_defaults=True):
+    """What a file says of a player or a team."""
+
+    name: str | None = None
+    full_name: str | None = None
+    birth_date: date | None = None
+    height_cm: int | None = None
+    weight_kg: int | None = None
+    foot: str | None = None
+    role: Role | None = None
+
+
+class Names(Struct):
+    """Players and teams by provider id. Of two sources the higher authority wins, then the later."""
+
+    provider: str
+    authority: int
+    issued_at: datetime | None = None
+    players: dict[str, Person] = {}
+    teams: dict[str, Person] = {}
+
+
+# Authorities.
+EVENT_FEED, MATCH_SHEET, SQUAD_LIST = range(3)
+
+
+class MatchSheet(Struct):
+    """A sheet that comes in a file of its own, before or after the events."""
+
+    provider: str
+    provider_match_id: str
+    issued_at: datetime | None
+    sheet: Sheet
+
+
+class MatchEvents(Struct):
+    provider: str
+    provider_match_id: str
+    issued_at: datetime | None
+    header: Sheet | None
+    events: list[Event]
+
+
+Content = Names | MatchSheet | MatchEvents

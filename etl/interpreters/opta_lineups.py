@@ -1,0 +1,156 @@
+"""Line-ups from an Opta event feed's own set-up, substitution and card events."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import numpy as np
+
+from touchline.etl.columns import NOBODY, EventColumns, Mask, is_any
+from touchline.etl.feed import PERIOD_STARTS, Event, Sheet
+from touchline.etl.interpreters.opta_ids import EventType as E
+from touchline.etl.interpreters.opta_ids import Qualifier as Q
+from touchline.etl.lineups import Lineups, MatchTime
+from touchline.sql.vocabulary import Position, Role
+
+# The positions of slots 2 to 11, by Q130. Wing-backs are full-backs; a number 10 behind one
+# striker and between two wingers is a midfielder.
+_SLOTS = {
+    "2": "FB FB CM CD CD W CM ST ST W",  # 442
+    "3": "FB FB CM CD CD CM CM ST ST CM",  # 41212
+    "4": "FB FB CM CD CD CM CM ST W W",  # 433
+    "5": "FB FB CM CD CD W CM ST CM W",  # 451
+    "6": "FB FB CM CD CD W CM ST ST W",  # 4411
+    "7": "FB FB CM CD CD W CM ST CM W",  # 4141
+    "8": "FB FB CM CD CD W CM ST CM W",  # 4231
+    "9": "FB FB CM CD CD CM CM ST W W",  # 4321
+    "10": "FB FB CD CD CD CM CM ST ST CM",  # 532
+    "11": "FB FB CD CD CD W CM ST CM W",  # 541
+    "12": "FB FB CD CD CD CM CM ST ST CM",  # 352
+    "13": "FB FB CD CD CD CM CM ST W W",  # 343
+    "14": "FB FB CM CD CD CD CM ST CM ST",  # 31312
+    "15": "FB FB CM CD CD W CM ST ST W",  # 4222
+    "16": "FB FB CD CD CD CM CM ST ST CM",  # 3511
+    "17": "FB FB CD CD CD CM CM ST W W",  # 3421
+    "18": "FB FB CD CD CD CM CM CM ST ST",  # 3412
+    "19": "FB FB CD CD CD CM CM ST ST CM",  # 3142
+    "20": "CM CM CD CD CD CM CM ST W W",  # 343 with a diamond
+    "21": "FB FB CM CD CD W CM ST ST W",  # 4132
+    "22": "FB FB CM CD CD W CM ST ST W",  # 4240
+    "23": "FB FB CM CD CD CM CM ST ST CM",  # 4312
+    "24": "CM CM CD CD CD CM CM ST W W",  # 3241
+    "25": "FB FB CD CD CD CM CM ST W W",  # 3331
+}
+FORMATIONS = {
+    formation: {str(slot): Position(name) for slot, name in enumerate(["GK", *names.split()], 1)}
+    for formation, names in _SLOTS.items()
+}
+# Q44 is a number in a line-up and a word on a substitution.
+_ROLES = dict(zip("1234", Role, strict=True)) | {role.title(): role for role in Role}
+# A card in a break counts at the start of the next period. Before the match is period 16.
+_BREAKS = {10: 2, 11: 3, 12: 4, 13: 5, 15: 0, 16: 0}
+_CHANGES = (
+    E.CARD,
+    E.PLAYER_OFF,
+    E.PLAYER_ON,
+    E.PLAYER_RETIRES,
+    E.PLAYER_RETURNS,
+    E.FORMATION_CHANGE,
+)
+
+
+def read_lineups(events: EventColumns, sheet: Sheet, is_play: Mask) -> tuple[Lineups, Counter[str]]:
+    """The line-ups, and the formations that we do not know."""
+    time = MatchTime(events, is_play, is_whistle=events.type == E.PERIOD_END)
+    lineups, unknown = Lineups(time), Counter[str]()
+
+    def when(event: Event) -> float:
+        clock = event.clock_seconds if event.period in PERIOD_STARTS else 0
+        return time.at(_BREAKS.get(event.period, event.period), clock)
+
+    for side in (sheet.home, sheet.away):
+        team = _Team(lineups, side is sheet.home, unknown)
+        is_theirs = events.team == side.team_id
+        set_ups = np.flatnonzero(is_theirs & (events.type == E.TEAM_SET_UP))
+        if len(set_ups):
+            team.set_up(events.rows[set_ups[-1]])
+        changes = [
+            events.rows[seq] for seq in np.flatnonzero(is_theirs & is_any(events.type, *_CHANGES))
+        ]
+        if not team.has_starters:
+            actors = {
+                events.player_ids[n] for n in events.player[is_theirs & is_play] if n != NOBODY
+            }
+            team.start_all_but_substitutes(actors, changes)
+        # Within a second, players go off before others come on.
+        for event in sorted(changes, key=lambda event: (when(event), event.provider_type_id)):
+            team.apply(event, when(event))
+    return lineups, unknown
+
+
+@dataclass
+class _Team:
+    lineups: Lineups
+    is_home: bool
+    unknown: Counter[str]
+    has_starters: bool = False
+    positions: dict[str, Position] = field(default_factory=dict)  # by slot, in today's formation
+    vacated: list[Position | None] = field(default_factory=list)
+
+    def set_up(self, event: Event) -> None:
+        self._adopt_formation(event)
+        for player_id, slot, role, shirt in _lists(event, Q.SLOTS, Q.ROLES, Q.SHIRT_NUMBERS):
+            member = self.lineups.member(player_id, self.is_home)
+            member.role = _ROLES.get(role)
+            member.shirt_number = int(shirt) if shirt.isdecimal() and len(shirt) < 4 else None
+            if slot != "0" if slot else member.role:
+                self.lineups.start(player_id, self.is_home, self.positions.get(slot))
+                self.has_starters = True
+
+    def start_all_but_substitutes(self, actors: set[str], changes: list[Event]) -> None:
+        """Some feeds of 2015 and 2016 have a set-up event without players."""
+        came_on = {e.provider_player_id for e in changes if e.provider_type_id == E.PLAYER_ON}
+        for player_id in actors - came_on:
+            self.lineups.start(player_id, self.is_home)
+
+    def apply(self, event: Event, at: float) -> None:
+        kind, player_id = event.provider_type_id, event.provider_player_id
+        if kind == E.FORMATION_CHANGE:
+            # It can list a substitute minutes early, so it moves players but brings none on.
+            self._adopt_formation(event)
+            for listed_id, slot in _lists(event, Q.SLOTS):
+                if slot != "0":
+                    self.lineups.member(listed_id, self.is_home).move_to(
+                        self.positions.get(slot), at
+                    )
+        elif player_id is None:  # a coach's card
+            return
+        elif kind == E.PLAYER_OFF:
+            member = self.lineups.member(player_id, self.is_home)
+            member.go_off(at)
+            self.vacated.append(member.position)
+        elif kind == E.PLAYER_ON:
+            member = self.lineups.member(player_id, self.is_home)
+            member.role = _ROLES.get(event.qualifiers.get(Q.ROLES, ""), member.role)
+            vacated = self.vacated.pop(0) if self.vacated else None
+            member.move_to(self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated), at)
+            member.come_on(at)
+        elif kind == E.PLAYER_RETURNS:
+            self.lineups.member(player_id, self.is_home).come_on(at)
+        elif kind == E.PLAYER_RETIRES or event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
+            self.lineups.lose(player_id, at)
+
+    def _adopt_formation(self, event: Event) -> None:
+        formation = event.qualifiers.get(Q.FORMATION)
+        if formation and formation not in FORMATIONS:
+            self.unknown[f"formation {formation}"] += 1
+        self.positions = FORMATIONS.get(formation or "", {"1": Position.GK})
+
+
+def _lists(event: Event, *qualifiers: Q) -> list[tuple[str, ...]]:
+    """Each listed player, with his entry in each of the parallel lists."""
+    lists = [
+        (event.qualifiers.get(q) or "").replace(" ", "").split(",")
+        for q in (Q.PLAYERS, *qualifiers)
+    ]
+    return [entry for entry in zip_longest(*lists, fillvalue="") if entry[0]]

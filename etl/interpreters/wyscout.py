@@ -1,0 +1,209 @@
+"""What Wyscout's events mean. Tackles, interceptions and blocks are only tags there."""
+
+from enum import IntEnum, StrEnum
+
+import numpy as np
+
+from touchline.etl.columns import NOBODY, EventColumns, Integers, Mask, following, is_any, preceding
+from touchline.etl.feed import Sheet
+from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
+from touchline.etl.interpreters.wyscout_lineups import read_lineups
+from touchline.etl.involvements import infer_receptions_and_carries
+from touchline.etl.plays import (
+    CARRY_METRES,
+    KEEPER_CONTROL,
+    ON_THE_BALL,
+    Plays,
+    blank_plays,
+    choose,
+    implied,
+    in_play,
+    insert_before,
+    length,
+    pass_type,
+    put_answers_last,
+)
+from touchline.sql.vocabulary import Ending, Restart, Type
+
+
+class Kind(IntEnum):
+    DUEL = 1
+    OFFSIDE = 6
+    PASS = 8
+    SAVE = 9
+
+
+class Sub(IntEnum):
+    AIR_DUEL = 10
+    ATTACKING_DUEL = 11
+    DEFENDING_DUEL = 12
+    LOOSE_BALL_DUEL = 13
+    FOUL = 20
+    HAND_BALL = 21
+    SIMULATION = 25
+    VIOLENT_FOUL = 27
+    CORNER = 30
+    FREE_KICK = 31
+    FREE_KICK_CROSS = 32
+    FREE_KICK_SHOT = 33
+    GOAL_KICK = 34
+    PENALTY = 35
+    THROW_IN = 36
+    ACCELERATION = 70
+    CLEARANCE = 71
+    TOUCH = 72
+    CROSS = 80
+    HAND_PASS = 81
+    SHOT = 100
+
+
+class Tag(StrEnum):
+    GOAL = "101"
+    OWN_GOAL = "102"
+    HEAD_OR_BODY = "403"
+    LOST = "701"
+    WON = "703"
+    INTERCEPTION = "1401"
+    SLIDING_TACKLE = "1601"
+    RED_CARD = "1701"
+    SECOND_YELLOW = "1703"
+    ACCURATE = "1801"
+    BLOCKED = "2101"
+
+
+DRIBBLE_TAGS = ("501", "502", "503", "504")
+KNOWN_SUB_TYPES = {*range(10, 14), *range(20, 28), *range(30, 37), 40, 50, 51, 70, 71, 72, *range(80, 87), 90, 91, 100}  # fmt: skip
+KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *map(str, range(1201, 1224))} | {
+    *["201", "301", "302", "401", "402", "601", "602", "702", "801", "802", "901", "1001"],
+    *["1101", "1102", "1301", "1302", "1501", "1702", "1802", "1901", "2001"],
+}
+FOUL_SECONDS = 5  # how long before a foul its victim can have been on the ball
+
+
+def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
+    plays = _classify(events, sheet)
+    is_play = in_play(plays, events, sheet)
+    is_interception = (
+        is_play
+        & events.has(Tag.INTERCEPTION)
+        & (
+            (events.type == Kind.PASS) & (events.sub_type != Sub.HAND_PASS)
+            | (events.sub_type == Sub.ACCELERATION)
+        )
+    )
+    was_in_hands = is_play & (events.sub_type == Sub.HAND_PASS)
+    plays = insert_before(
+        plays,
+        (np.flatnonzero(is_interception), implied(plays, is_interception, Type.INTERCEPTION)),
+        (np.flatnonzero(was_in_hands), implied(plays, was_in_hands, KEEPER_CONTROL)),
+        _victims(plays, is_play & is_any(events.sub_type, Sub.FOUL, Sub.VIOLENT_FOUL)),
+    )
+    plays = plays[is_play[plays["event_seq"]]]
+    plays = plays.take(np.lexsort((plays["clock_seconds"], plays["period"])))
+    plays = infer_receptions_and_carries(put_answers_last(plays))
+
+    lineups = read_lineups(events, sheet, is_dismissal=events.has(Tag.RED_CARD, Tag.SECOND_YELLOW))
+    sub_types = events.sub_type[~np.isnan(events.sub_type)].astype(int).tolist()
+    unknown = count_unknown("event type", sub_types, KNOWN_SUB_TYPES)
+    unknown += count_unknown("tag", events.qualifier_counts, KNOWN_TAGS)
+    # No event marks the end, so the sheet decides; but not for events that stop before half-time.
+    return Interpretation(
+        plays, lineups, bool(sheet.is_finished and (events.period == 2).any()), unknown
+    )
+
+
+def _classify(events: EventColumns, sheet: Sheet) -> Plays:
+    kind, sub, has = events.type, events.sub_type, events.has
+    is_shot = is_any(sub, Sub.SHOT, Sub.FREE_KICK_SHOT, Sub.PENALTY)
+    is_pass = (kind == Kind.PASS) | is_any(
+        sub, Sub.CORNER, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.GOAL_KICK, Sub.THROW_IN
+    )
+    is_goal = has(Tag.GOAL) & (kind != Kind.SAVE)  # the beaten keeper has the tag too
+    is_own_goal, won, is_intercepting = has(Tag.OWN_GOAL), has(Tag.WON), has(Tag.INTERCEPTION)
+    is_touch = sub == Sub.TOUCH
+    goes_on_himself = (following(events.player) == events.player) & (events.player != NOBODY)
+
+    plays = blank_plays(events, sheet)
+    _locate(
+        plays, events, has_end=is_pass | is_any(sub, Sub.ACCELERATION, Sub.CLEARANCE, Sub.TOUCH)
+    )
+    is_teammate_next = following(plays["is_home"]) == plays["is_home"]
+    is_block = preceding(is_shot & has(Tag.BLOCKED)) & (
+        preceding(plays["is_home"]) != plays["is_home"]
+    )
+    plays["restart_id"] = choose(
+        [
+            (sub == Sub.CORNER, Restart.CORNER),
+            (sub == Sub.THROW_IN, Restart.THROW_IN),
+            (sub == Sub.GOAL_KICK, Restart.GOAL_KICK),
+            (
+                is_any(sub, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.FREE_KICK_SHOT),
+                Restart.FREE_KICK,
+            ),
+            (sub == Sub.PENALTY, Restart.PENALTY),
+        ]
+    )
+    plays["type_id"] = choose(
+        [
+            (is_own_goal, Type.BALL_TOUCH),
+            (is_pass, pass_type(plays, sub == Sub.CROSS)),
+            (is_shot, np.where(has(Tag.HEAD_OR_BODY), Type.HEADED_SHOT, Type.SHOT)),
+            (is_goal, Type.BALL_TOUCH),
+            (is_block & (is_touch | (sub == Sub.CLEARANCE)), Type.SHOT_BLOCKED),
+            (is_touch & is_intercepting, Type.INTERCEPTION),
+            (is_touch & goes_on_himself & (length(plays) > CARRY_METRES), Type.BALL_CARRY),
+            (is_touch, Type.BALL_TOUCH),
+            (sub == Sub.ACCELERATION, Type.BALL_CARRY),
+            (sub == Sub.CLEARANCE, Type.CLEARANCE),
+            (sub == Sub.AIR_DUEL, Type.AERIAL_DUEL),
+            (
+                (sub == Sub.ATTACKING_DUEL) & has(*DRIBBLE_TAGS) & (won | has(Tag.LOST)),
+                Type.TAKE_ON,
+            ),
+            (sub == Sub.ATTACKING_DUEL, ON_THE_BALL),
+            ((sub == Sub.DEFENDING_DUEL) & (won | has(Tag.SLIDING_TACKLE)), Type.TACKLE),
+            ((sub == Sub.LOOSE_BALL_DUEL) & won, Type.BALL_RECOVERY),
+            (
+                is_any(sub, Sub.FOUL, Sub.HAND_BALL, Sub.SIMULATION, Sub.VIOLENT_FOUL),
+                Type.FOUL_COMMITTED,
+            ),
+            ((kind == Kind.SAVE) & goes_on_himself & following(kind == Kind.PASS), KEEPER_CONTROL),
+        ]
+    )
+    plays["is_successful"] = choose(
+        [
+            (is_own_goal | following(kind == Kind.OFFSIDE), False),
+            (is_shot, is_goal),
+            (kind == Kind.DUEL, won),
+            (is_any(plays["type_id"], Type.INTERCEPTION, Type.SHOT_BLOCKED), True),
+            (is_touch | (sub == Sub.GOAL_KICK), is_teammate_next),  # these have no accuracy tag
+            (has(Tag.ACCURATE), True),
+        ]
+    )
+    plays["ending_id"] = choose([(is_own_goal, Ending.OWN_GOAL), (is_goal, Ending.GOAL)])
+    return plays
+
+
+def _locate(plays: Plays, events: EventColumns, has_end: Mask) -> None:
+    """Wyscout's y runs the other way, and two corners of its pitch stand for "no location"."""
+    x, y, end_x, end_y = (events.stored[name] for name in ("x", "y", "end_x", "end_y"))
+    is_goal_kick = events.sub_type == Sub.GOAL_KICK
+    plays["x"], plays["y"] = np.where(is_goal_kick, 5, x), np.where(is_goal_kick, 50, 100 - y)
+    has_end = has_end & ~((end_x == end_y) & is_any(end_x, 0, 100))
+    plays["end_x"], plays["end_y"] = np.where(has_end, [end_x, 100 - end_y], np.nan)
+
+
+def _victims(plays: Plays, is_foul: Mask) -> tuple[Integers, Plays]:
+    """Wyscout has no event for being fouled. The victim is the opponent who last had an event."""
+    index = np.arange(len(plays))
+    last_home, last_away = (
+        np.maximum.accumulate(np.where(plays["is_home"] == side, index, 0))
+        for side in (True, False)
+    )
+    last = plays.take(np.where(plays["is_home"], last_away, last_home))
+    seconds = plays["clock_seconds"] - last["clock_seconds"]
+    is_known = is_foul & (last["is_home"] != plays["is_home"]) & (np.abs(seconds) <= FOUL_SECONDS)
+    victims = implied(plays, is_known, Type.FOULED)
+    victims["player"], victims["is_home"] = last["player"][is_known], ~victims["is_home"]
+    victims["x"], victims["y"] = 100 - victims["x"], 100 - victims["y"]
+    return np.flatnonzero(is_known), victims

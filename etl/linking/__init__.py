@@ -1,0 +1,1 @@
+"""One player, team or match under several providers' ids."""

@@ -1,0 +1,73 @@
+"""Whether two spellings can be one name. Never enough, alone, to link anything."""
+
+from functools import cache
+
+from touchline.etl.linking.records import Record
+from touchline.sql.names import words
+
+_CLUB_WORDS = {
+    "fc",
+    "afc",
+    "cf",
+    "sc",
+    "ac",
+    "as",
+    "fk",
+    "sk",
+    "sv",
+    "cd",
+    "ud",
+    "club",
+    "de",
+    "and",
+    "the",
+}
+_WOMEN = {"w", "wfc", "fcw", "lfc", "women", "womens", "ladies", "femenino", "feminin", "frauen"}
+_OTHER_SIDES = {"b", "ii", "reserves", "youth", *(f"u{age}" for age in range(15, 24))}
+
+
+def team_names_agree(first: Record, second: Record) -> bool:
+    """Leicester and Leicester City FC agree. Arsenal and Arsenal WFC do not."""
+    (one, one_side), (other, other_side) = _team_words(first.name), _team_words(second.name)
+    return bool(one and other) and one_side == other_side and (one <= other or other <= one)
+
+
+def player_names_agree(first: Record, second: Record, allow_one_word: bool = False) -> bool:
+    """K. Mbappé agrees with Kylian Mbappe Lottin. Pedro agrees with João Pedro only if allowed."""
+    return any(
+        one == other or _abbreviates(*sorted((one, other), key=_fullness), allow_one_word)
+        for one in spellings(first)
+        for other in spellings(second)
+    )
+
+
+@cache
+def _player_words(name: str) -> tuple[str, ...]:
+    return tuple(words(name))
+
+
+def spellings(player: Record) -> list[tuple[str, ...]]:
+    return [
+        found for name in (player.name, player.full_name) if name and (found := _player_words(name))
+    ]
+
+
+def _fullness(name: tuple[str, ...]) -> tuple[int, int]:
+    return len(name), len("".join(name))
+
+
+def _abbreviates(short: tuple[str, ...], full: tuple[str, ...], allow_one_word: bool) -> bool:
+    if len(short) == 1:
+        return allow_one_word and short[0] in full
+    given, other = sorted((short[0], full[0]), key=len)
+    is_same_given_name = given == other or (len(given) == 1 and other.startswith(given))
+    family = {word for word in short[1:] if len(word) > 1}
+    return is_same_given_name and bool(family) and family <= set(full[1:])
+
+
+@cache
+def _team_words(name: str | None) -> tuple[set[str], set[str]]:
+    """The words that name the club, and those that say which of its sides."""
+    found = {"women" if word in _WOMEN else word for word in words(name or "")} - _CLUB_WORDS
+    side = found & {"women", *_OTHER_SIDES}
+    return found - side, side

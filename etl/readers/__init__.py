@@ -1,0 +1,46 @@
+"""One reader for each file format, chosen by what the file holds and never by its name."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import FeedError
+from touchline.etl.readers import f7, f24, f40, ma3, statsbomb, wyscout
+from touchline.etl.readers.formats import Format, check_match_size
+from touchline.etl.readers.json_syntax import as_utf8, json_keys
+from touchline.etl.readers.xml_syntax import xml_marks
+
+FORMATS: list[Format] = [
+    *f24.FORMATS,
+    *f40.FORMATS,
+    *f7.FORMATS,
+    *ma3.FORMATS,
+    *wyscout.FORMATS,
+    *statsbomb.FORMATS,
+]
+HEAD_BYTES = 64 * 1024
+
+
+def recognise(document: Document) -> tuple[Format, Iterable[Document]]:
+    """The document's format, with the document: a match at a time, if it holds a season."""
+    head = as_utf8(document.data[:HEAD_BYTES], errors="ignore").lstrip()
+    if head.startswith(b"<"):
+        marks = xml_marks(document.data[:HEAD_BYTES])
+    elif head.startswith((b"[", b"{")):
+        marks = json_keys(head)
+        document = replace(document, data=as_utf8(document.data))
+    elif not head:
+        raise FeedError("is empty")
+    else:
+        raise FeedError(
+            f"is {'a PDF' if head.startswith(b'%PDF') else 'neither XML nor JSON'}, not a feed"
+        )
+
+    format = next((format for format in FORMATS if format.marks <= marks), None)
+    if format is None:
+        known = ", ".join(dict.fromkeys(format.name for format in FORMATS))
+        raise FeedError(f"is none of the feeds that Touchline reads ({known})")
+    if format.split:
+        return format, (replace(document, data=part) for part in format.split(document.data))
+    check_match_size(len(document.data))
+    return format, [document]

@@ -1,0 +1,48 @@
+"""JSON, decoded straight into typed structures."""
+
+import json
+import re
+from typing import TypeVar
+
+import msgspec
+
+from touchline.etl.feed import FeedError
+
+T = TypeVar("T")
+
+
+def as_utf8(data: bytes, errors: str = "strict") -> bytes:
+    encoding = json.detect_encoding(data)
+    try:
+        return data if encoding == "utf-8" else data.decode(encoding, errors).encode()
+    except UnicodeError as error:
+        raise FeedError(f"is not valid {encoding}: {error}") from None
+
+
+def json_keys(head: bytes) -> set[str]:
+    return {key.decode() for key in re.findall(rb'"(\w+)"\s*:', head)}
+
+
+def parse_json(data: bytes, shape: type[T], place: str = "") -> T:
+    try:
+        return msgspec.json.decode(data, type=shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise _invalid(error, place) from None
+    except msgspec.DecodeError as error:
+        raise FeedError(f"is cut short or is not well-formed JSON: {error}", place) from None
+    except UnicodeError:
+        raise FeedError("is not UTF-8, as JSON must be", place) from None
+    except RecursionError:
+        raise FeedError("is nested too deeply", place) from None
+
+
+def convert(parsed: object, shape: type[T], place: str = "") -> T:
+    try:
+        return msgspec.convert(parsed, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise _invalid(error, place) from None
+
+
+def _invalid(error: msgspec.ValidationError, place: str) -> FeedError:
+    cause, _, path = str(error).partition(" - at ")
+    return FeedError(cause, ", ".join(filter(None, [place, path.strip("`")])))

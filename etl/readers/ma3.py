@@ -1,0 +1,172 @@
+"""Stats Perform MA3, F24's successor: the same events under other names, as JSON or XML."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import (
+    EVENT_FEED,
+    Content,
+    Event,
+    FeedError,
+    MatchEvents,
+    Names,
+    Person,
+    Sheet,
+    Side,
+)
+from touchline.etl.fields import field, optional_field
+from touchline.etl.readers.formats import Format
+from touchline.etl.readers.json_syntax import convert, parse_json
+from touchline.etl.readers.opta_syntax import Spelling, keep_repeat
+from touchline.etl.readers.xml_syntax import Element, attributes_of, child, parse_xml
+
+PROVIDER = "statsperform"
+SPELLING = Spelling("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
+
+
+class _Named(Struct):
+    name: str
+
+
+class _Contestant(Struct):
+    id: str
+    position: str
+    name: str | None = None
+
+
+class _Info(Struct, rename="camel"):
+    id: str
+    date: str
+    competition: _Named
+    tournament_calendar: _Named
+    contestant: list[_Contestant]
+    time: str = ""
+    week: str | int | None = None
+    last_updated: str | None = None
+
+
+class _Details(Struct, rename="camel"):
+    match_status: str | None = None
+    scores: dict[str, dict[str, int]] = {}
+
+
+class _Live(Struct, rename="camel"):
+    match_details: _Details = msgspec.field(default_factory=_Details)
+    event: list[dict[str, Any]] = []
+
+
+class _Match(Struct, rename="camel"):
+    match_info: _Info
+    live_data: _Live
+
+
+class _Qualifier(Struct, rename="camel", gc=False):
+    qualifier_id: int
+    value: str | int | float | None = None
+
+
+def read_json(document: Document) -> Iterator[Content]:
+    return _contents(parse_json(document.data, _Match))
+
+
+def read_xml(document: Document) -> Iterator[Content]:
+    root = parse_xml(document.data)
+    info, details = child(root, "{*}matchInfo"), child(root, "{*}liveData/{*}matchDetails")
+    total = {"total": score for score in _all(details, "{*}scores/{*}total")}
+    as_json = {
+        "matchInfo": attributes_of(info)
+        | {
+            "competition": attributes_of(child(info, "{*}competition")),
+            "tournamentCalendar": {"name": child(info, "{*}tournamentCalendar").text},
+            "contestant": _all(info, "{*}contestants/{*}contestant"),
+        },
+        "liveData": {
+            "matchDetails": attributes_of(details) | {"scores": total},
+            "event": [
+                attributes_of(event) | {"qualifier": _all(event, "{*}qualifier")}
+                for event in root.iterfind("{*}liveData/{*}events/{*}event")
+            ],
+        },
+    }
+    return _contents(convert(as_json, _Match))
+
+
+def refuse_bare(document: Document) -> Iterator[Content]:
+    raise FeedError("has no matchInfo, so its match, date and home side are unknown")
+
+
+def _all(parent: Element, path: str) -> list[dict[str, Any]]:
+    return [attributes_of(element) for element in parent.iterfind(path)]
+
+
+def _contents(match: _Match) -> Iterator[Content]:
+    header = _header(match.match_info, match.live_data.match_details)
+    events = [_event(event) for event in match.live_data.event]
+    # lastUpdated follows the fixture, and need not move when an event is edited.
+    stamps = {
+        "lastUpdated": match.match_info.last_updated,
+        "lastModified": max(
+            (str(e.attributes.get("lastModified", "")) for e in events), default=""
+        ),
+    }
+    times = [optional_field(stamps, name, _utc, "matchInfo") for name in stamps]
+    issued_at = max(filter(None, times), default=None)
+    yield MatchEvents(PROVIDER, match.match_info.id, issued_at, header, events)
+    players = {
+        event.provider_player_id: Person(str(name))
+        for event in events
+        if event.provider_player_id and (name := event.attributes.get("playerName"))
+    }
+    yield Names(PROVIDER, EVENT_FEED, header.kickoff_at, players)
+
+
+def _header(info: _Info, details: _Details) -> Sheet:
+    score = details.scores.get("total", {})
+    sides = {
+        team.position: Side(team.id, team.name, score.get(team.position))
+        for team in info.contestant
+    }
+    if sides.keys() != {"home", "away"}:
+        raise FeedError("needs one home and one away contestant", "matchInfo")
+    kickoff = {"date": f"{info.date.removesuffix('Z')}T{info.time or '00:00'}"}
+    return Sheet(
+        info.competition.name,
+        info.tournament_calendar.name,
+        field(kickoff, "date", _utc, "matchInfo"),
+        sides["home"],
+        sides["away"],
+        optional_field({"week": info.week}, "week", int, "matchInfo"),
+        details.match_status == "Played" if details.match_status else None,
+    )
+
+
+def _event(attributes: dict[str, Any]) -> Event:
+    qualifiers = attributes.pop("qualifier", [])
+    event = SPELLING.event(attributes, {})
+    for qualifier in convert(qualifiers, list[_Qualifier], f"event {event.source_event_id}"):
+        qualifier_id = str(qualifier.qualifier_id)
+        value = None if qualifier.value is None else str(qualifier.value)
+        if qualifier_id in event.qualifiers:
+            keep_repeat(event, qualifier_id, value)
+        else:
+            event.qualifiers[qualifier_id] = value
+    return event
+
+
+def _utc(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+_NAME = "Stats Perform MA3"
+FORMATS = [
+    Format(_NAME, {"<matchEvents"}, read_xml, has_events=True),
+    Format(_NAME, {"matchInfo"}, read_json, has_events=True),
+    Format(_NAME, {"liveData"}, read_json, has_events=True),
+    Format(_NAME, {"typeId", "contestantId"}, refuse_bare),
+]

@@ -1,0 +1,260 @@
+"""The public Wyscout set (Pappalardo and Massucco, 2019), in its published layout."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import (
+    PERIOD_STARTS,
+    SHOOT_OUT,
+    SQUAD_LIST,
+    Content,
+    Event,
+    FeedError,
+    MatchEvents,
+    MatchSheet,
+    Names,
+    Person,
+    Sheet,
+    Side,
+    Substitution,
+)
+from touchline.etl.fields import optional_field
+from touchline.etl.readers.formats import Format, check_match_size, nothing
+from touchline.etl.readers.json_syntax import parse_json
+from touchline.sql.vocabulary import Role
+
+PROVIDER = "wyscout"
+# The published files give these only as ids.
+COMPETITIONS = {
+    28: "World Cup",
+    102: "European Championship",
+    364: "Premier League",
+    412: "Ligue 1",
+    426: "Bundesliga",
+    524: "Serie A",
+    795: "La Liga",
+}
+SEASONS = {9291: "2016", 10078: "2018"} | dict.fromkeys(
+    [181137, 181144, 181150, 181189, 181248], "2017/2018"
+)
+PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "P": SHOOT_OUT}
+ROLES = {"GK": Role.GOALKEEPER, "DF": Role.DEFENDER, "MD": Role.MIDFIELDER, "FW": Role.FORWARD}
+_CLOCKS = {name: PERIOD_STARTS.get(period, 120 * 60) for name, period in PERIODS.items()}
+
+
+class _Tag(Struct, gc=False):
+    id: int
+
+
+class _Point(Struct, gc=False):
+    x: float | None = None
+    y: float | None = None
+
+
+class _InMatch(Struct, rename="camel", gc=False):
+    match_id: int
+
+
+class _Event(_InMatch):
+    id: int
+    team_id: int
+    player_id: int
+    match_period: Literal["1H", "2H", "E1", "E2", "P"]
+    event_sec: float
+    event_id: int  # the type
+    sub_event_id: int | Literal[""] | None
+    positions: list[_Point]
+    tags: list[_Tag]
+
+
+def split_matches(data: bytes) -> Iterator[bytes]:
+    matches: dict[int, list[Raw]] = defaultdict(list)
+    events = zip(parse_json(data, list[_InMatch]), parse_json(data, list[Raw]), strict=True)
+    for event, text in events:
+        matches[event.match_id].append(text)
+    return (b"[" + b",".join(texts) + b"]" for texts in matches.values())
+
+
+def read_events(document: Document) -> Iterator[Content]:
+    check_match_size(len(document.data))
+    try:
+        events = parse_json(document.data, list[_Event])
+    except FeedError as error:
+        match_id = parse_json(document.data, list[_InMatch])[0].match_id
+        raise FeedError(error.cause, f"match {match_id}, {error.place}") from None
+    yield MatchEvents(PROVIDER, str(events[0].match_id), None, None, list(map(_event, events)))
+
+
+_NOWHERE = [_Point(), _Point()]
+
+
+def _event(event: _Event) -> Event:
+    start, end, *_ = event.positions + _NOWHERE
+    return Event(
+        str(event.id),
+        event.event_id,
+        event.sub_event_id or None,
+        PERIODS[event.match_period],
+        _CLOCKS[event.match_period] + event.event_sec,
+        str(event.team_id),
+        str(event.player_id) if event.player_id else None,
+        None,
+        start.x,
+        start.y,
+        end.x,
+        end.y,
+        {str(tag.id): None for tag in event.tags},
+        {},
+    )
+
+
+class _Listed(Struct, rename="camel"):
+    player_id: int
+    red_cards: int | Literal["null"] | None = None  # the minute, or 0
+
+
+class _Substitution(Struct, rename="camel"):
+    player_in: int
+    player_out: int
+    minute: int
+
+
+class _Formation(Struct):
+    lineup: list[_Listed] = []
+    bench: list[_Listed] = []
+    substitutions: list[_Substitution] | Literal["null"] | None = None
+
+
+class _Team(Struct, rename="camel"):
+    team_id: int
+    side: str
+    score: int
+    score_extra_time: int = msgspec.field(default=0, name="scoreET")
+    formation: _Formation | None = None
+
+
+class _Match(Struct, rename="camel"):
+    wy_id: int
+    competition_id: int
+    season_id: int
+    dateutc: Annotated[datetime, Meta(tz=False)]
+    status: str
+    teams_data: dict[str, _Team]
+    label: str = ""
+    gameweek: int | None = None
+
+
+def read_matches(document: Document) -> Iterator[Content]:
+    for match in parse_json(document.data, list[_Match]):
+        teams = {team.side: team for team in match.teams_data.values()}
+        if teams.keys() != {"home", "away"}:
+            raise FeedError("teamsData needs a home and an away side", f"match {match.wy_id}")
+        # "Home - Away, 1 - 0" names the teams until teams.json does.
+        label = re.fullmatch(r"(.+) - (.+), \d+ - \d+.*", _unescape(match.label) or "")
+        sheet = Sheet(
+            COMPETITIONS.get(match.competition_id, f"Competition {match.competition_id}"),
+            SEASONS.get(match.season_id, f"Season {match.season_id}"),
+            match.dateutc.replace(tzinfo=UTC),
+            _side(teams["home"], label[1] if label else None),
+            _side(teams["away"], label[2] if label else None),
+            match.gameweek or None,
+            match.status == "Played",
+        )
+        yield MatchSheet(PROVIDER, str(match.wy_id), None, sheet)
+
+
+def _side(team: _Team, name: str | None) -> Side:
+    formation = team.formation or _Formation()
+    changes = formation.substitutions if isinstance(formation.substitutions, list) else []
+    return Side(
+        str(team.team_id),
+        name,
+        max(team.score, team.score_extra_time),  # the second is a running total, or 0
+        [str(player.player_id) for player in formation.lineup],
+        [Substitution(c.minute, _known(c.player_out), _known(c.player_in)) for c in changes],
+        {
+            str(player.player_id): player.red_cards
+            for player in formation.lineup + formation.bench
+            if isinstance(player.red_cards, int) and player.red_cards
+        },
+    )
+
+
+def _known(player_id: int) -> str | None:
+    return str(player_id) if player_id else None
+
+
+class _Role(Struct):
+    code2: str | None = None
+
+
+class _Player(Struct, rename="camel"):
+    wy_id: int
+    short_name: str | None = None
+    first_name: str | None = None
+    last_name: str | None = None
+    birth_date: str | None = None
+    height: int | Literal["", "null"] | None = None
+    weight: int | Literal["", "null"] | None = None
+    foot: str | None = None
+    role: _Role | None = None
+
+
+def read_players(document: Document) -> Iterator[Content]:
+    players = {str(p.wy_id): _player(p) for p in parse_json(document.data, list[_Player])}
+    yield Names(PROVIDER, SQUAD_LIST, players=players)
+
+
+def _player(player: _Player) -> Person:
+    born = {"birthDate": player.birth_date}
+    return Person(
+        _unescape(player.short_name),
+        " ".join(filter(None, map(_unescape, [player.first_name, player.last_name]))) or None,
+        optional_field(born, "birthDate", date.fromisoformat, f"player {player.wy_id}"),
+        _measure(player.height),
+        _measure(player.weight),
+        _unescape(player.foot),
+        ROLES.get(player.role.code2 or "") if player.role else None,
+    )
+
+
+def _measure(value: Any) -> int | None:
+    return value if isinstance(value, int) and value else None
+
+
+class _Club(Struct, rename="camel"):
+    wy_id: int
+    name: str
+
+
+def read_teams(document: Document) -> Iterator[Content]:
+    teams = {
+        str(t.wy_id): Person(_unescape(t.name)) for t in parse_json(document.data, list[_Club])
+    }
+    yield Names(PROVIDER, SQUAD_LIST, teams=teams)
+
+
+def _unescape(text: str | None) -> str | None:
+    r"""Names are escaped twice, so a literal \u00e9 is left after parsing."""
+    if not text or text == "null":
+        return None
+    text = re.sub(r"\\u(?!d[89a-f])([0-9a-f]{4})", lambda m: chr(int(m[1], 16)), text, flags=re.I)
+    return text.replace("\N{SOFT HYPHEN}", "").strip()
+
+
+_NAME = "Wyscout"
+FORMATS = [
+    Format(_NAME, {"matchPeriod", "eventSec"}, read_events, split_matches, has_events=True),
+    Format(_NAME, {"wyId", "teamsData"}, read_matches),
+    Format(_NAME, {"wyId", "shortName", "role", "code2"}, read_players),
+    Format(_NAME, {"wyId", "officialName"}, read_teams),
+    Format(_NAME, {"wyId", "shortName"}, nothing),  # coaches and referees
+    Format(_NAME, {"wyId", "format", "area"}, nothing),  # competitions
+]

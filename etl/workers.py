@@ -1,0 +1,95 @@
+"""Worker processes that parse, interpret and store matches side by side."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import psycopg2
+import sqlalchemy as sa
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import FeedError, MatchEvents, MatchSheet
+from touchline.etl.loading import Outcome, rebuild_match, store_match, store_sheet
+from touchline.etl.people import store_names
+from touchline.etl.readers.formats import Format
+from touchline.sql.database import create_engine
+
+# SQLSTATE classes that blame the data: bad values, broken constraints, exceeded limits.
+_BAD_DATA = ("22", "23", "54")
+
+_engine: sa.Engine  # of this worker
+
+
+@dataclass
+class Result:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    error: FeedError | None = None
+
+
+def start_workers(url: sa.URL, count: int) -> ProcessPoolExecutor:
+    # Forking spares each worker half a second of imports, but is safe only on Linux.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    return ProcessPoolExecutor(count, context, _enter_worker, (url,))
+
+
+def load(
+    format: Format, document: Document, restore: bool, engine: sa.Engine | None = None
+) -> Result:
+    engine = engine or _engine
+    with blaming_the_file() as result:
+        # Read to the end first, so that a fault there leaves nothing of the file behind.
+        for content in list(format.read(document)):
+            if isinstance(content, MatchEvents):
+                result.outcomes[store_match(engine, content, document, restore)] += 1
+            elif isinstance(content, MatchSheet):
+                store_sheet(engine, content, document)
+            else:
+                store_names(engine, content, document.saved_at)
+    return result
+
+
+def rebuild(match_id: int) -> Result:
+    with blaming_the_file() as result:
+        rebuild_match(_engine, match_id)
+        result.outcomes[Outcome.REBUILT] += 1
+    return result
+
+
+@contextmanager
+def blaming_the_file() -> Iterator[Result]:
+    """Whatever a file provokes is that file's fault, and no reason to stop. A failing server is."""
+    result = Result()
+    try:
+        yield result
+    except FeedError as error:
+        result.error = error
+    except (sa.exc.DBAPIError, psycopg2.Error) as error:
+        cause = getattr(error, "orig", error)
+        if not (getattr(cause, "pgcode", None) or "").startswith(_BAD_DATA):
+            raise
+        result.error = FeedError(
+            f"holds a value that cannot be stored: {str(cause).splitlines()[0]}"
+        )
+    except Exception as error:
+        result.error = FeedError(f"could not be read: {type(error).__name__}: {error}")
+
+
+def _enter_worker(url: sa.URL) -> None:
+    global _engine
+    _engine = create_engine(url)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """An orphan would wait for work for ever, and keep the job's lock."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

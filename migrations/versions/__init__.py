@@ -1,0 +1,1 @@
+"""One file a revision, named r0001_what.py. A released revision is never edited."""

@@ -1,0 +1,1 @@
+"""What an action is worth. Arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Everything that knows PostgreSQL: tables, views, queries, bulk copy, the embedded server."""

@@ -1,0 +1,92 @@
+"""Connections, and the locks that keep jobs apart."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from touchline.sql.errors import TouchlineError
+
+_BULK_SETTINGS = "set {scope} work_mem = '64MB'; set {scope} jit = off"
+
+log = logging.getLogger(__name__)
+
+
+def parse_url(text: str) -> sa.URL:
+    """A PostgreSQL address in any of its usual spellings."""
+    try:
+        url = sa.make_url(text)
+    except (sa.exc.ArgumentError, ValueError):
+        url = None  # the error would repeat the password
+    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
+        raise TouchlineError(
+            "the database address must look like postgresql://user:password@host:5432/database"
+        )
+    # An unescaped @ in the password leaves its tail in the host, which error messages repeat.
+    if "@" in (url.host or ""):
+        raise TouchlineError("write an @ in the database password as %40")
+    return url.set(drivername="postgresql+psycopg2")
+
+
+def plain_url(url: sa.URL) -> str:
+    """The address as psql and BI tools take it, password included."""
+    return url.set(drivername="postgresql").render_as_string(hide_password=False)
+
+
+def create_engine(url: sa.URL) -> sa.Engine:
+    return sa.create_engine(
+        url,
+        hide_parameters=True,
+        pool_pre_ping=True,
+        connect_args={"application_name": "touchline", "client_encoding": "utf8"},
+    )
+
+
+@contextmanager
+def bulk_transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """A transaction tuned for aggregates over every involvement."""
+    with engine.begin() as connection:
+        connection.exec_driver_sql(_BULK_SETTINGS.format(scope="local"))
+        yield connection
+
+
+def lock(connection: sa.Connection, name: str) -> None:
+    """Wait for this name, and hold it until the transaction ends."""
+    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_lock_id(name))))
+
+
+@contextmanager
+def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connection]:
+    """Loads may overlap (shared); whatever needs the matches to hold still waits for them all.
+
+    The lock dies with its connection, so a killed job leaves nothing to clean up. A job commits
+    its result on that connection, and so cannot if the server restarted under it.
+    """
+    kind = "lock_shared" if shared else "lock"
+    with engine.connect() as connection:
+        try:
+            if not connection.scalar(
+                sa.select(getattr(sa.func, f"pg_try_advisory_{kind}")(_lock_id("job")))
+            ):
+                log.info("Waiting for another Touchline job on this database")
+                connection.execute(
+                    sa.select(getattr(sa.func, f"pg_advisory_{kind}")(_lock_id("job")))
+                )
+            connection.exec_driver_sql(_BULK_SETTINGS.format(scope="session"))
+            connection.commit()
+            yield connection
+            connection.commit()
+        finally:
+            connection.invalidate()
+
+
+def upsert(table: sa.Table) -> sa.Insert:
+    statement = insert(table)
+    return statement.on_conflict_do_update(table.primary_key, set_=dict(statement.excluded))
+
+
+def _lock_id(name: str) -> Any:
+    return sa.func.hashtextextended(f"touchline {name}", 0)

@@ -1,0 +1,1 @@
+"""The private PostgreSQL that Touchline runs when it is given no server."""

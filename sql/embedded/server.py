@@ -1,0 +1,210 @@
+"""Create, start and stop the private server: password only, loopback only."""
+
+import json
+import logging
+import os
+import pwd
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+import sqlalchemy as sa
+from filelock import FileLock
+
+from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder, is_root
+from touchline.sql.errors import TouchlineError
+
+HOST = "127.0.0.1"
+OWNER = "touchline"
+WAIT_SECONDS = 600  # recovery after a crash replays up to max_wal_size
+ORPHAN_SECONDS = 60
+CONFIGURATION = f"""
+listen_addresses = '{HOST}'
+unix_socket_directories = ''
+cluster_name = 'touchline'
+shared_buffers = 256MB
+max_wal_size = 2GB
+random_page_cost = 1.1
+default_toast_compression = lz4
+jit = off
+"""
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Login:
+    port: int
+    password: str
+
+
+@dataclass(frozen=True)
+class EmbeddedServer:
+    home: Path
+    given_bin: Path | None = None
+
+    @property
+    def data(self) -> Path:
+        return self.home / "data"
+
+    def start(self, database: str) -> sa.URL:
+        """Make sure that the server is up and has this database, and return its address."""
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(self.home / "server.lock"):
+            if not self.data.exists():
+                self._create()
+            if not self._is_running():
+                self._launch()
+            login = self._login()
+            url = sa.URL.create("postgresql+psycopg2", OWNER, login.password, HOST, login.port)
+            self._ensure_database(url, database)
+        return url.set(database=database)
+
+    def stop(self) -> bool:
+        """Stop the server, and say whether it was running."""
+        if not self.data.exists():
+            return False
+        with FileLock(self.home / "server.lock"):
+            if not self._is_running():
+                return False
+            self._run(self.data, "pg_ctl", "stop", "--mode=fast", f"--timeout={WAIT_SECONDS}")
+        return True
+
+    def _create(self) -> None:
+        log.info("Creating a private PostgreSQL in %s", self.data)
+        # Renamed when whole, so that an interrupted first run leaves no half-made server.
+        draft = self.home / f"data.new-{os.getpid()}"
+        for abandoned in self.home.glob("data.new-*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft.mkdir(mode=0o700)
+        if is_root():
+            user = _unprivileged_user()
+            os.chown(draft, user.pw_uid, user.pw_gid)
+        login = Login(_free_port(0), secrets.token_urlsafe(24))
+        self._remember(login)
+        self._run(draft, "initdb", "-U", "postgres", "--auth=reject", "-E", "UTF8", "--locale=C")
+        with (draft / "postgresql.conf").open("a") as configuration:
+            configuration.write(CONFIGURATION)
+        (draft / "pg_hba.conf").write_text(f"host all all {HOST}/32 scram-sha-256\n")
+        # The superuser gets no password, so nobody can log in as it. We work as an owner, as we
+        # would on a managed server.
+        create = f"create role {OWNER} login createdb createrole password '{login.password}'\n"
+        self._run(draft, "postgres", "--single", "-c", "exit_on_error=on", "postgres", input=create)
+        draft.rename(self.data)
+
+    def _launch(self) -> None:
+        # No postmaster of ours lives, but PostgreSQL would take a zombie for one.
+        (self.data / "postmaster.pid").unlink(missing_ok=True)
+        login = self._login()
+        login = replace(login, port=_free_port(login.port))
+        self._remember(login)
+        options = ["--log=server.log", f"--options=-p {login.port}", f"--timeout={WAIT_SECONDS}"]
+        for seconds_left in reversed(range(ORPHAN_SECONDS)):
+            try:
+                return self._run(self.data, "pg_ctl", "start", *options)
+            except TouchlineError:
+                if not (seconds_left and self._has_orphans()):
+                    raise
+                time.sleep(1)
+
+    def _has_orphans(self) -> bool:
+        """Backends finish their statement after a postmaster is killed, and block a new one."""
+        log_file = self.data / "server.log"
+        last_words = log_file.read_bytes()[-400:] if log_file.exists() else b""
+        return b"pre-existing shared memory block" in last_words
+
+    def _is_running(self) -> bool:
+        """Whether the process in postmaster.pid lives and is ours: ids are used again."""
+        try:
+            pid = int((self.data / "postmaster.pid").read_text().split("\n")[0])
+            process = psutil.Process(pid)
+            if process.cmdline()[-2:] != ["-p", str(self._login().port)]:  # a zombie has none
+                return False
+        except (FileNotFoundError, ValueError, psutil.Error):
+            return False
+        try:
+            return Path(process.cwd()) == self.data.resolve()  # false in a copy of the folder
+        except psutil.Error as error:  # in a container even root may not look
+            return isinstance(error, psutil.AccessDenied)
+
+    def _ensure_database(self, url: sa.URL, database: str) -> None:
+        engine = sa.create_engine(
+            url.set(database="postgres"), poolclass=sa.NullPool, isolation_level="AUTOCOMMIT"
+        )
+        with self._connect_when_ready(engine) as connection:
+            exists = sa.text("select 1 from pg_database where datname = :name")
+            if not connection.scalar(exists, {"name": database}):
+                connection.exec_driver_sql(f'create database "{database}"')
+
+    def _connect_when_ready(self, engine: sa.Engine) -> sa.Connection:
+        """A server that is starting, or recovering from a crash, turns connections away."""
+        deadline = time.monotonic() + WAIT_SECONDS
+        while True:
+            try:
+                return engine.connect()
+            except sa.exc.OperationalError as error:
+                is_refusal = "FATAL" in str(error) and "the database system is" not in str(error)
+                if is_refusal or time.monotonic() > deadline or not self._is_running():
+                    raise
+                time.sleep(0.1)
+
+    def _login(self) -> Login:
+        return Login(**json.loads((self.home / "login.json").read_text()))
+
+    def _remember(self, login: Login) -> None:
+        draft = self.home / "login.new"
+        draft.touch(mode=0o600)
+        with draft.open("w") as file:
+            json.dump(asdict(login), file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.rename(self.home / "login.json")
+
+    def _run(self, data: Path, program: str, *arguments: str, input: str = "") -> None:
+        version = data / "PG_VERSION"
+        major = int(version.read_text()) if version.exists() else MAJOR_VERSION
+        command = [bin_folder(self.home, major, self.given_bin) / program, *arguments]
+        environment = {"PATH": os.defpath, "LC_ALL": "C", "PGDATA": str(data.resolve())}
+        as_user: dict[str, Any] = {}
+        if is_root():
+            owner = data.stat()
+            as_user = {"user": owner.st_uid, "group": owner.st_gid, "extra_groups": []}
+            if sys.platform == "linux":
+                # Reaches the data without crossing its parents, which may be closed to that user.
+                environment["PGDATA"] = "/proc/self/cwd"
+        done = subprocess.run(
+            command,
+            cwd=data,
+            env=environment,
+            input=input,
+            capture_output=True,
+            text=True,
+            start_new_session=True,
+            **as_user,
+        )
+        if done.returncode:
+            cause = done.stderr.partition("STATEMENT:")[0].strip()  # which may hold the password
+            raise TouchlineError(f"{program} failed: {cause}\nSee {data / 'server.log'}")
+
+
+def _unprivileged_user() -> pwd.struct_passwd:
+    try:
+        return pwd.getpwnam("postgres")
+    except KeyError:
+        return pwd.getpwnam("nobody")
+
+
+def _free_port(preferred: int) -> int:
+    try:
+        listener = socket.create_server((HOST, preferred))
+    except OSError:
+        listener = socket.create_server((HOST, 0))
+    with listener:
+        return int(listener.getsockname()[1])

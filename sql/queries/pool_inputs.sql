@@ -1,0 +1,21 @@
+-- Each pool's matches, and a digest of everything that its ratings are made from.
+with casts as (
+    select
+        match_id,
+        sum(hashtextextended(concat_ws(' ', match_id, player_id, team_id, position), 0)) as digest
+    from store.placed_appearances
+    group by match_id
+)
+
+select
+    pool,
+    array_agg(match_id order by match_id) as match_ids,
+    md5(string_agg(
+        concat_ws(' ', match_id, extract(epoch from built_at), competition, digest), ','
+        order by match_id
+    )) as digest
+from store.counted_matches
+left join casts using (match_id)
+where is_finished
+group by pool
+order by count(*) desc, pool

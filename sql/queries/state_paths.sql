@@ -1,0 +1,100 @@
+-- The path that each match takes through one model's states. All three models are this query
+-- with other settings, which PostgreSQL folds away before it reads a row.
+insert into store.state_paths (
+    match_id, settings_digest, seqs, player_record_ids, type_ids, state_ids, next_state_ids,
+    actor_signs, next_signs
+)
+select pending.match_id, :settings_digest, path.*
+from unnest(cast(:match_ids as integer[])) as pending (match_id)
+cross join lateral (
+    with situations as (
+        select
+            seq,
+            player_record_id,
+            type_id,
+            ending_id,
+            -- +1 when the model's values are in the actor's view, -1 when in his opponent's.
+            case when :is_folded or is_home then 1 else -1 end as actor_sign,
+            is_home,
+            case
+                when :is_chain then case when :is_folded then 4 when is_home then 1 else 2 end
+                when possession_id = :none then 3
+                when :is_folded then case when possession_id = :own then 4 else 5 end
+                when is_home = (possession_id = :own) then 1
+                else 2
+            end as team,
+            case
+                when home_lead = 0 then 2
+                when (home_lead > 0) = (is_home or not :is_folded) then 3
+                else 1
+            end as match_status,
+            -- Added time in the first half belongs to the first half.
+            width_bucket(
+                case when period = 1 then least(clock_seconds, cast(2699 as real)) else clock_seconds end,
+                cast(:period_starts as real[])
+            ) as period,
+            -- The game sees the pitch as the team on the ball does. A loose ball is seen from the
+            -- model's own view: the home side's, or when folded the actor's.
+            not :is_chain and (
+                possession_id = :opponent or possession_id = :none and not (is_home or :is_folded)
+            ) as is_mirrored,
+            cast(case when :is_chain then x else ball_x end as double precision) as x,
+            cast(case when :is_chain then y else ball_y end as double precision) as y
+        from store.involvements
+        where match_id = pending.match_id and (:is_chain or type_id <> all(cast(:passive as smallint[])))
+        order by seq
+    ),
+
+    -- views/fits.sql reads these digits back.
+    states as (
+        select
+            seq,
+            player_record_id,
+            type_id,
+            ending_id,
+            actor_sign,
+            is_home,
+            case when :has_team then team * 100000000 else 0 end
+            + case when :has_match_status then match_status * 10000000 else 0 end
+            + case when :has_period then period * 100000 else 0 end
+            + case
+                when not :has_zone then 0
+                when is_mirrored then store.zone(100 - x, 100 - y, :columns, :own_rows, :attacking_rows)
+                else store.zone(x, y, :columns, :own_rows, :attacking_rows)
+            end * 100
+            + case when :is_chain then type_id else 0 end as state_id
+        from situations
+        order by seq
+    ),
+
+    steps as (
+        select
+            seq,
+            player_record_id,
+            type_id,
+            state_id,
+            actor_sign,
+            case
+                when ending_id = :play_on then null
+                when ending_id = :goal then case when actor_sign = 1 then 1 else 2 end
+                when ending_id = :own_goal then case when actor_sign = 1 then 2 else 1 end
+                else (cast(:absorbing_by_ending as integer[]))[ending_id]
+            end as absorbing_state_id,
+            lead(state_id) over in_order as following_state_id,
+            :is_folded and lead(is_home) over in_order <> is_home as view_turns
+        from states
+        window in_order as (order by seq)
+    )
+
+    select
+        array_agg(seq) as seqs,
+        array_agg(player_record_id),
+        array_agg(type_id),
+        array_agg(state_id),
+        array_agg(coalesce(absorbing_state_id, following_state_id)),
+        array_agg(cast(actor_sign as smallint)),
+        array_agg(cast(case when absorbing_state_id is null and view_turns then -1 else 1 end as smallint))
+    from steps
+) as path
+where path.seqs is not null
+on conflict do nothing

@@ -1,0 +1,11 @@
+-- Whatever no published fit points to: the fits just replaced, and the drafts of killed runs.
+delete from store.fits where edition_id is null;
+delete from store.states where fit_id not in (select fit_id from store.fits);
+delete from store.state_action_pairs where fit_id not in (select fit_id from store.fits);
+delete from store.transitions where fit_id not in (select fit_id from store.fits);
+delete from store.state_paths where settings_digest not in (select settings_digest from store.fits);
+delete from store.fit_metrics where edition_id not in (select edition_id from store.fits);
+delete from store.match_ratings where edition_id not in (select edition_id from store.fits);
+delete from store.season_ratings;
+
+analyze store.fits, store.fit_metrics, store.match_ratings (edition_id, metric, match_id, player_record_id, team_record_id, competition, season)

@@ -1,0 +1,65 @@
+"""A query's answer, without pandas, whose import would double the time of a quick command."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+from psycopg2 import extensions
+
+# Analysts want 1.5, not Decimal("1.5000"), from round() and avg().
+_NUMERIC = extensions.new_type(
+    extensions.DECIMAL.values,
+    "NUMERIC",
+    lambda text, cursor: (
+        None if text is None else int(text) if text.lstrip("-").isdecimal() else float(text)
+    ),
+)
+BATCH_ROWS = 20_000
+
+
+@dataclass
+class Table:
+    columns: list[str]
+    rows: Iterable[Sequence[Any]]
+    type_oids: Sequence[int] = ()
+
+
+def fetch(connection: sa.Connection, statement: str, **parameters: Any) -> Table:
+    result = connection.execute(sa.text(statement), parameters)
+    return Table(list(result.keys()), result.all())
+
+
+def fetch_read_only(
+    connection: sa.Connection, text: str, parameters: dict[str, Any] | None = None
+) -> Table:
+    """A user's own query. The rows stream, so read them before the connection closes.
+
+    A read-only transaction is not enough, since "commit; delete ..." would leave it. A cursor
+    opened in PL/pgSQL takes one statement, and only one that returns rows.
+    """
+    connection.exec_driver_sql("set transaction read only")
+    cursor: Any = connection.connection.cursor()
+    extensions.register_type(_NUMERIC, cursor)
+    if parameters:
+        text = cursor.mogrify(text, parameters).decode()
+    cursor.execute(
+        "set local cursor_tuple_fraction = 1; select set_config('touchline.query', %s, true); "
+        "do $$ declare answer refcursor = 'answer'; "
+        "begin open answer no scroll for execute current_setting('touchline.query'); end $$",
+        (text,),
+    )
+
+    def next_batch() -> list[Any]:
+        cursor.execute(f"fetch {BATCH_ROWS} from answer")
+        return list(cursor.fetchall())
+
+    def rows(batch: list[Any]) -> Iterator[Sequence[Any]]:
+        while batch:
+            yield from batch
+            batch = next_batch()
+
+    first = next_batch()
+    return Table(
+        [c.name for c in cursor.description], rows(first), [c.type_code for c in cursor.description]
+    )

@@ -1,0 +1,89 @@
+"""Markov fits: settings, counts and values."""
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_by, required, serial
+from touchline.sql.tables.matches import matches
+
+pool_rules = sa.Table(
+    "pool_rules",
+    metadata,
+    key("provider", sa.Text),
+    key("competition", sa.Text),
+    required("pool", sa.Text),
+)
+
+model_settings = sa.Table(
+    "model_settings",
+    metadata,
+    key("model", sa.Text),
+    required("settings", JSONB),
+)
+
+# A row is a whole match, so that a nightly fit works out only the new ones, and a replaced
+# match takes its paths with it.
+state_paths = sa.Table(
+    "state_paths",
+    metadata,
+    key("match_id", sa.Integer, owned_by(matches.c.match_id)),
+    key("settings_digest", sa.Text),
+    required("seqs", ARRAY(sa.Integer)),
+    required("player_record_ids", ARRAY(sa.Integer)),
+    required("type_ids", ARRAY(sa.SmallInteger)),
+    required("state_ids", ARRAY(sa.Integer)),
+    required("next_state_ids", ARRAY(sa.Integer)),
+    required("actor_signs", ARRAY(sa.SmallInteger)),
+    required("next_signs", ARRAY(sa.SmallInteger)),
+)
+
+fits = sa.Table(
+    "fits",
+    metadata,
+    serial("fit_id"),
+    required("pool", sa.Text),
+    required("model", sa.Text),
+    required("settings", JSONB),
+    required("settings_digest", sa.Text),
+    required("match_ids", ARRAY(sa.Integer)),
+    required("iterations", sa.Integer),
+    required("residual", sa.Double),
+    required("fitted_at", Timestamp, default="now()"),
+    required("is_pinned", sa.Boolean, default="false"),
+    optional("edition_id", sa.Integer),
+    optional("inputs_digest", sa.Text),
+    sa.Index(
+        None, "pool", "model", unique=True, postgresql_where=sa.text("edition_id is not null")
+    ),
+)
+
+states = sa.Table(
+    "states",
+    metadata,
+    key("fit_id", sa.Integer),
+    key("state_id", sa.Integer),
+    required("occurrences", sa.Integer),
+    required("reward", sa.Double),
+    required("value", sa.Double),
+)
+
+state_action_pairs = sa.Table(
+    "state_action_pairs",
+    metadata,
+    key("fit_id", sa.Integer),
+    key("state_id", sa.Integer),
+    key("type_id", sa.SmallInteger),
+    required("occurrences", sa.Integer),
+    required("q_value", sa.Double),
+)
+
+transitions = sa.Table(
+    "transitions",
+    metadata,
+    key("fit_id", sa.Integer),
+    key("from_state_id", sa.Integer),
+    key("type_id", sa.SmallInteger),
+    key("to_state_id", sa.Integer),
+    key("next_sign", sa.SmallInteger),
+    required("occurrences", sa.Integer),
+)

@@ -1,0 +1,71 @@
+"""The views that users query, and the comments on everything.
+
+They are replaced in place after the last revision has run, so users' own views and grants on
+them survive. Changing a file here, or the glossary, therefore takes a new revision.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from enum import IntEnum
+from importlib.resources import files
+from typing import Any
+
+import sqlalchemy as sa
+
+from touchline.sql.vocabulary import Ending, Possession, Restart, Type
+
+# In order of dependence.
+FILES = ("functions", "people", "matches", "fits", "ratings", "ledger")
+
+
+def renew(connection: sa.Connection) -> None:
+    for statement in definitions():
+        connection.execution_options(no_parameters=True).exec_driver_sql(statement)
+    _comment(connection)
+    for role in connection.scalars(sa.text("select role_name from store.reader_login")).all():
+        grant_reading(connection, role)
+
+
+def definitions() -> Iterator[str]:
+    yield from map(_namer, (Type, Restart, Ending, Possession))
+    for name in FILES:
+        yield (files(__name__) / f"{name}.sql").read_text("utf-8")
+
+
+def glossary() -> dict[str, Any]:
+    return tomllib.loads((files("touchline.sql") / "glossary.toml").read_text("utf-8"))
+
+
+def grant_reading(connection: sa.Connection, role: str) -> None:
+    if connection.scalar(sa.text("select 1 from pg_roles where rolname = :role"), {"role": role}):
+        quoted = connection.dialect.identifier_preparer.quote_identifier(role)
+        connection.exec_driver_sql(f"grant select on {', '.join(glossary()['views'])} to {quoted}")
+
+
+def _namer(words: type[IntEnum]) -> str:
+    """A function such as store.type_name(1), which gives 'pass'."""
+    names = ", ".join(f"'{word.name.lower()}'" for word in words)
+    return (
+        f"create or replace function store.{words.__name__.lower()}_name(id integer) returns text "
+        f"immutable parallel safe return (array[{names}])[id + {1 - min(words)}]"
+    )
+
+
+def _comment(connection: sa.Connection) -> None:
+    """A column's name has one meaning everywhere, unless the glossary names its relation."""
+    words = glossary()
+    relations = words["views"] | {f"store.{name}": text for name, text in words["store"].items()}
+    describe = sa.text(
+        "select attname, relkind from pg_attribute join pg_class on oid = attrelid "
+        "where oid = cast(:relation as regclass) and attnum > 0 and not attisdropped"
+    )
+    for relation, meaning in relations.items():
+        columns = connection.execute(describe, {"relation": relation}).all()
+        own = words["columns"].get(f"of_{relation.removeprefix('store.')}", {})
+        comments = {f"{'view' if columns[0].relkind == 'v' else 'table'} {relation}": meaning}
+        for name, _ in columns:
+            comments[f'column {relation}."{name}"'] = own.get(name) or words["columns"][name]
+        statements = "; ".join(f"comment on {target} is %s" for target in comments)
+        connection.execution_options(no_parameters=False).exec_driver_sql(
+            statements, tuple(comments.values())
+        )

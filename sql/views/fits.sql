@@ -1,0 +1,86 @@
+create or replace view fits as
+select
+    fit_id,
+    pool,
+    model,
+    settings,
+    cardinality(match_ids) as matches,
+    match_ids,
+    iterations,
+    residual,
+    fitted_at,
+    is_pinned
+from store.fits
+where edition_id is not null;
+
+-- A state's id spells its context in decimal digits; queries/state_paths.sql writes them.
+-- A variable that the model leaves out is 0. Ids under 10 are the absorbing states.
+create or replace view states as
+select
+    fit_id,
+    pool,
+    model,
+    state_id,
+    (array['home', 'away', 'none', 'own', 'opponent'])[state_id / 100000000] as team,
+    nullif(state_id / 10000000 % 10, 0) - 2 as match_status,
+    nullif(state_id / 100000 % 100, 0) as period,
+    nullif(state_id / 100 % 1000, 0) as zone,
+    case when state_id >= 10 then store.type_name(state_id % 100) end as type,
+    case
+        when state_id <= 2 and settings ->> 'view' = 'actor' then (array['goal_for', 'goal_against'])[state_id]
+        else (array['home_goal', 'away_goal', 'period_end', 'keeper_control', 'ball_out'])[state_id]
+    end as absorbing,
+    occurrences,
+    reward,
+    value
+from store.states
+join fits using (fit_id);
+
+create or replace view transitions as
+select
+    fit_id,
+    pool,
+    model,
+    from_state_id,
+    store.type_name(type_id) as action,
+    to_state_id,
+    next_sign,
+    occurrences
+from store.transitions
+join fits using (fit_id);
+
+create or replace view state_action_pairs as
+select fit_id, pool, model, state_id, store.type_name(type_id) as action, occurrences, q_value
+from store.state_action_pairs
+join fits using (fit_id);
+
+-- Values are turned to the acting team's view here, once, for every metric.
+create or replace view store.valued_steps as
+select
+    f.fit_id,
+    m.match_id,
+    step.seq,
+    step.player_record_id,
+    step.type_id,
+    step.state_id,
+    step.next_state_id,
+    step.actor_sign * pair.q_value as q_value,
+    step.actor_sign * step.next_sign * (next_state.reward + next_state.value) as next_value
+from store.fits as f
+join store.counted_matches as m on m.pool = f.pool and m.is_finished
+join store.state_paths as path
+    on (path.match_id, path.settings_digest) = (m.match_id, f.settings_digest)
+cross join lateral (
+    select
+        unnest(path.seqs) as seq,
+        unnest(path.player_record_ids) as player_record_id,
+        unnest(path.type_ids) as type_id,
+        unnest(path.state_ids) as state_id,
+        unnest(path.next_state_ids) as next_state_id,
+        unnest(path.actor_signs) as actor_sign,
+        unnest(path.next_signs) as next_sign
+) as step
+left join store.state_action_pairs as pair
+    on (pair.fit_id, pair.state_id, pair.type_id) = (f.fit_id, step.state_id, step.type_id)
+left join store.states as next_state
+    on (next_state.fit_id, next_state.state_id) = (f.fit_id, step.next_state_id);

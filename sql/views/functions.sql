@@ -1,0 +1,28 @@
+-- Equal columns, with more rows in the attacking half. Zones are numbered from 1, down each
+-- column from the attacker's left.
+create or replace function store.zone(
+    x double precision, y double precision, columns integer, own_rows integer, attacking_rows integer
+) returns integer immutable parallel safe
+return case
+    when x < 50 then
+        floor(x * columns / 100)::integer * own_rows
+        + least(floor((100 - y) * own_rows / 100)::integer, own_rows - 1) + 1
+    else
+        (least(floor(x * columns / 100)::integer, columns - 1) - columns / 2) * attacking_rows
+        + least(floor((100 - y) * attacking_rows / 100)::integer, attacking_rows - 1)
+        + (columns / 2 * own_rows + 1)
+end;
+
+-- For feeds without formations. Width is the mean distance from the pitch's long axis, so that a
+-- winger who swaps flanks stays wide. The thresholds are fitted to Opta's formation slots.
+create or replace function store.position_by_location(role text, mean_x real, mean_width real)
+returns text immutable parallel safe
+return case
+    when role = 'goalkeeper' or role is null and mean_x < 17 then 'GK'
+    when role = 'defender' or role is null and mean_x < 42 then
+        case when mean_width >= 29 and mean_x >= 36 then 'FB' else 'CD' end
+    when role = 'forward' or role is null and mean_x >= 62 then
+        case when mean_width >= 28 then 'W' else 'ST' end
+    when mean_width >= 28 then case when mean_x >= 50 then 'W' else 'FB' end
+    else 'CM'
+end;

@@ -1,0 +1,164 @@
+create or replace view store.counted_matches as
+select
+    m.match_id,
+    d.provider,
+    d.provider_match_id,
+    coalesce(renamed.same_as, m.competition) as competition,
+    m.season,
+    coalesce(own_rule.pool, provider_rule.pool, d.provider) as pool,
+    m.kickoff_at,
+    m.home_record_id,
+    m.away_record_id,
+    m.is_finished,
+    m.built_at
+from store.matches as m
+join store.deliveries as d using (match_id)
+left join store.aliases as renamed
+    on (renamed.kind, renamed.alias) = ('competition', d.provider || ':' || m.competition)
+left join store.pool_rules as own_rule
+    on (own_rule.provider, own_rule.competition) = (d.provider, m.competition)
+left join store.pool_rules as provider_rule
+    on (provider_rule.provider, provider_rule.competition) = (d.provider, '*')
+where m.duplicate_of is null;
+
+create or replace view matches as
+select
+    match_id,
+    c.provider,
+    c.provider_match_id,
+    c.pool,
+    c.competition,
+    c.season,
+    m.matchday,
+    c.kickoff_at,
+    home.team_id as home_team_id,
+    home.team as home_team,
+    away.team_id as away_team_id,
+    away.team as away_team,
+    m.home_goals,
+    m.away_goals,
+    m.home_event_goals,
+    m.away_event_goals,
+    m.has_official_score,
+    m.minutes,
+    m.is_finished,
+    d.path,
+    d.issued_at,
+    d.loaded_at
+from store.counted_matches as c
+join store.matches as m using (match_id)
+join store.deliveries as d using (match_id)
+join store.team_names as home on home.record_id = c.home_record_id
+join store.team_names as away on away.record_id = c.away_record_id;
+
+create or replace view events as
+select
+    match_id,
+    e.event_seq,
+    e.source_event_id,
+    e.provider_type_id,
+    e.provider_sub_type_id,
+    e.period,
+    e.clock_seconds,
+    e.provider_team_id,
+    e.provider_player_id,
+    e.outcome,
+    e.x,
+    e.y,
+    e.end_x,
+    e.end_y,
+    e.qualifiers,
+    e.attributes::jsonb as attributes
+from store.events as e
+join store.matches as m using (match_id)
+where m.duplicate_of is null;
+
+-- Left joins on keys, which PostgreSQL skips when a query does not use their columns.
+create or replace view involvements as
+select
+    i.match_id,
+    i.seq,
+    i.period,
+    floor(i.clock_seconds / 60)::integer as minute,
+    i.clock_seconds,
+    i.is_home,
+    team.team_id,
+    (select name from teams where teams.team_id = team.team_id) as team,
+    player.player_id,
+    (select name from players where players.player_id = player.player_id) as player,
+    store.type_name(i.type_id) as type,
+    i.is_successful,
+    i.is_inferred,
+    i.x,
+    i.y,
+    i.end_x,
+    i.end_y,
+    store.zone(i.x, i.y, 6, 3, 4) as zone,
+    store.restart_name(i.restart_id) as restart,
+    store.possession_name(i.possession_id) as possession,
+    i.ball_x,
+    i.ball_y,
+    i.home_lead,
+    store.ending_name(i.ending_id) as ending,
+    i.event_seq,
+    e.source_event_id
+from store.involvements as i
+join store.matches as m using (match_id)
+left join store.team_records as team
+    on team.record_id = case when i.is_home then m.home_record_id else m.away_record_id end
+left join store.player_records as player on player.record_id = i.player_record_id
+left join store.events as e on (e.match_id, e.event_seq) = (i.match_id, i.event_seq)
+where m.duplicate_of is null;
+
+create or replace view store.placed_appearances as
+select
+    match_id,
+    a.player_record_id,
+    player.player_id,
+    team.record_id as team_record_id,
+    team.team_id,
+    a.is_home,
+    a.is_starter,
+    coalesce(
+        a.formation_position,
+        store.position_by_location(coalesce(a.role, player.role), a.mean_x, a.mean_width)
+    ) as position,
+    a.minutes,
+    a.shirt_number
+from store.appearances as a
+join store.matches as m using (match_id)
+join store.player_records as player on player.record_id = a.player_record_id
+join store.team_records as team
+    on team.record_id = case when a.is_home then m.home_record_id else m.away_record_id end
+where m.duplicate_of is null;
+
+create or replace view appearances as
+select
+    match_id,
+    team_id,
+    teams.name as team,
+    player_id,
+    players.name as player,
+    is_home,
+    is_starter,
+    position,
+    minutes,
+    shirt_number
+from store.placed_appearances
+join teams using (team_id)
+join players using (player_id);
+
+create or replace view findings as
+select
+    match_id,
+    provider,
+    provider_match_id,
+    kickoff_at,
+    home_team,
+    away_team,
+    severity,
+    check_name,
+    detail,
+    occurrences
+from store.findings
+join matches using (match_id);

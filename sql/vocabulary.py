@@ -1,0 +1,88 @@
+"""The words that feeds, models and tables share. The numbers are stored, so they never change."""
+
+from enum import IntEnum, StrEnum
+
+
+class Type(IntEnum):
+    """What a player did: the 20 event types of the thesis's Table 4.2."""
+
+    PASS = 1
+    LONG_PASS = 2
+    CROSS = 3
+    FREE_KICK_PASS = 4
+    CORNER = 5
+    THROW_IN = 6
+    TAKE_ON = 7
+    BALL_CARRY = 8
+    BALL_TOUCH = 9
+    AERIAL_DUEL = 10
+    BALL_RECEIVED = 11
+    BALL_RECOVERY = 12
+    SHOT = 13
+    HEADED_SHOT = 14
+    SHOT_BLOCKED = 15
+    TACKLE = 16
+    INTERCEPTION = 17
+    CLEARANCE = 18
+    FOUL_COMMITTED = 19
+    FOULED = 20
+
+
+PASSES = (Type.PASS, Type.LONG_PASS, Type.CROSS, Type.FREE_KICK_PASS, Type.CORNER, Type.THROW_IN)
+SHOTS = (Type.SHOT, Type.HEADED_SHOT)
+# These happen to a player. They are states of the chain, but not actions of the game.
+PASSIVE = (Type.BALL_RECEIVED, Type.FOULED)
+
+
+class Restart(IntEnum):
+    """How an involvement put a dead ball back in play."""
+
+    OPEN_PLAY = 0
+    THROW_IN = 1
+    CORNER = 2
+    GOAL_KICK = 3
+    FREE_KICK = 4
+    KICK_OFF = 5
+    PENALTY = 6
+
+
+class Ending(IntEnum):
+    """What came between an involvement and the next one."""
+
+    PLAY_ON = 0
+    GOAL = 1
+    OWN_GOAL = 2
+    PERIOD_END = 3
+    KEEPER_CONTROL = 4
+    GOAL_KICK = 5
+    BALL_OUT = 6
+
+
+class Possession(IntEnum):
+    """Who had the ball just before an involvement, as the acting team sees it."""
+
+    NONE = 0
+    OWN = 1
+    OPPONENT = 2
+
+
+class Position(StrEnum):
+    GK = "GK"
+    CD = "CD"
+    FB = "FB"
+    CM = "CM"
+    W = "W"
+    ST = "ST"
+
+
+class Role(StrEnum):
+    """The line that a squad list or team sheet puts a player in."""
+
+    GOALKEEPER = "goalkeeper"
+    DEFENDER = "defender"
+    MIDFIELDER = "midfielder"
+    FORWARD = "forward"
+
+
+# Of two feeds of one match the earlier one here counts, and its names are the ones shown.
+PROVIDERS = ("opta", "statsperform", "statsbomb", "wyscout")
