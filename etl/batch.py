@@ -3,7 +3,7 @@
 import os
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,9 +11,9 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from touchline.etl import workers
+from touchline.etl.deliveries import Key, Outcome
 from touchline.etl.documents import Document, Rejection, find_files, open_documents
 from touchline.etl.ledger import Ledger
-from touchline.etl.loading import Outcome
 from touchline.etl.readers import recognise
 from touchline.sql.database import job_lock
 from touchline.sql.tables.matches import deliveries
@@ -67,6 +67,7 @@ class _Batch:
     on_progress: Callable[[int, int, int], None]
     report: Report = field(default_factory=Report)
     queue: deque[tuple[str, Future[workers.Result]]] = field(default_factory=deque)
+    sheets: list[Future[workers.Result]] = field(default_factory=list)
     files_done: int = 0
     files: int = 0
 
@@ -87,10 +88,10 @@ class _Batch:
     def rebuild_stale(self) -> None:
         with self.engine.connect() as connection:
             stale = connection.execute(
-                sa.select(deliveries.c.path, deliveries.c.match_id).filter_by(is_stale=True)
+                sa.select(*deliveries.c["path", *Key._fields]).filter_by(is_stale=True)
             ).all()
-        for path, match_id in stale:
-            self._enqueue(path, self.pool.submit(workers.rebuild, match_id))
+        for path, *key in stale:
+            self._enqueue(path, self.pool.submit(workers.rebuild, Key(*key)))
         self._wait_until(0)
 
     def _load_document(self, document: Document | Rejection) -> None:
@@ -103,12 +104,12 @@ class _Batch:
                 format, parts = recognise(document)
             self._note(document.path, recognising)
             for part in [] if recognising.error else parts:
-                if format.has_events:
-                    self._enqueue(
-                        part.path, self.pool.submit(workers.load, format, part, self.restore)
-                    )
-                else:
-                    self._note(part.path, workers.load(format, part, self.restore, self.engine))
+                if format.has_events and self.sheets:
+                    wait(self.sheets)
+                    self.sheets.clear()
+                task = self.pool.submit(workers.load, format, part, self.restore)
+                self.sheets += [] if format.has_events else [task]
+                self._enqueue(part.path, task)
 
     def _enqueue(self, path: str, task: Future[workers.Result]) -> None:
         self.queue.append((path, task))

@@ -55,11 +55,11 @@ def check_coverage(involvements: Involvements, minutes: float) -> Iterator[Findi
 
 
 def check_shots(involvements: Involvements) -> Iterator[Finding]:
-    """One shot from a side's own half is ambition. Several mean that a half was turned round."""
+    """The odd shot from a side's own half is ambition. More mean that a half was turned round."""
     is_shot = is_any(involvements["type_id"], *SHOTS)
     for side, is_home in (("home", True), ("away", False)):
         x = involvements["x"][is_shot & (involvements["is_home"] == is_home)]
-        if (wrong := int((x < 50).sum())) > 1 or (x < 25).any():
+        if (wrong := int((x < 50).sum())) > max(1, len(x) / 5):
             detail = f"{wrong} of the {side} side's {len(x)} shots come from its own half"
             yield Finding("error", "shot_end", detail, wrong)
 

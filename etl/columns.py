@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, repeat
-from operator import contains
+from operator import attrgetter, contains
 from typing import Any
 
 import numpy as np
@@ -32,11 +32,11 @@ class EventColumns:
         if not 0 < len(events) <= MAX_EVENTS:
             raise FeedError(f"has {len(events)} events in a match; the limit is 1 to {MAX_EVENTS}")
         self.rows = events
-        self.stored: dict[str, Any] = dict(
-            zip(Event._fields, zip(*events, strict=True), strict=True)
-        )
+        self.stored: dict[str, Any] = {
+            name: list(map(attrgetter(name), events)) for name in Event.__struct_fields__
+        }
         for name, (low, high) in _RANGES.items():
-            column = self.stored[name] = np.array(self.stored[name], float)  # None is NaN
+            column = self.stored[name] = np.fromiter(self.stored[name], float)  # None is NaN
             self.refuse((column < low) | (column > high), f"{name} is outside {low:g} to {high:g}")
 
         self.type: Integers = self.stored["provider_type_id"].astype(int)

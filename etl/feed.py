@@ -1,7 +1,7 @@
 """What readers hand over: a feed's content, with its syntax gone and its meaning untouched."""
 
-from datetime import date, datetime
-from typing import Any, NamedTuple
+from datetime import UTC, date, datetime
+from typing import Any
 
 from msgspec import Struct
 
@@ -29,7 +29,7 @@ class FeedError(TouchlineError):
         return f"{self.place}: {self.cause}" if self.place else self.cause
 
 
-class Event(NamedTuple):
+class Event(Struct, gc=False, array_like=True):
     """One row of store.events, in the provider's own ids and coordinates."""
 
     source_event_id: str
@@ -74,6 +74,11 @@ class Sheet(Struct):
     away: Side
     matchday: int | None = None
     is_finished: bool | None = None
+
+    @property
+    def month(self) -> datetime:
+        """Dates the names in an event file. To the day, every match would rewrite them."""
+        return datetime(self.kickoff_at.year, self.kickoff_at.month, 1, tzinfo=UTC)
 
 
 class Person(Struct, omit_defaults=True):

@@ -1,8 +1,6 @@
 """One match or sheet into the database: whole or not at all, and never over a newer one."""
 
-import hashlib
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import Any
 
 import msgspec
@@ -13,179 +11,163 @@ from sqlalchemy.dialects.postgresql import insert
 from touchline.etl.building import BuiltMatch, build_match
 from touchline.etl.checks import Score
 from touchline.etl.columns import EventColumns
+from touchline.etl.deliveries import UNDATED, Key, Outcome, Version
 from touchline.etl.documents import Document
 from touchline.etl.feed import EVENT_FEED, Event, MatchEvents, MatchSheet, Names, Person, Sheet
-from touchline.etl.people import store_names
+from touchline.etl.people import RecordIds, Register
 from touchline.sql.copy import copy_columns
-from touchline.sql.database import lock, upsert
+from touchline.sql.database import upsert
 from touchline.sql.tables import matches as tables
 from touchline.sql.tables.matches import deliveries, match_sheets, matches
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
+# Built once, since SQLAlchemy takes longer to build a statement than the server does to run it.
 _STORE_SHEET = upsert(match_sheets)
+_ADD_DELIVERY = deliveries.insert().returning(deliveries)
+_CHANGE_DELIVERY = (
+    deliveries.update().where(deliveries.c.match_id == sa.bindparam("id")).returning(deliveries)
+)
+_ADD_MATCH = matches.insert()
 
 
-class Outcome(StrEnum):
-    """What became of a delivered match."""
+class Loader:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+        self.register = Register(engine)
 
-    NEW = "new"
-    REPLACED = "replaced"
-    REBUILT = "rebuilt"
-    UNCHANGED = "unchanged"
-    OLDER = "older than the stored one"
-    REMOVED = "removed earlier"
+    def store_sheet(self, given: MatchSheet, document: Document) -> None:
+        """Events that came first are marked, for `rebuild` to build them with the sheet."""
+        key = Key(given.provider, given.provider_match_id)
+        version = Version.of(given.sheet, given.issued_at, document.saved_at)
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            stored = key.find(connection, match_sheets)
+            if stored and version.is_older_than(stored):
+                return
+            row = key._asdict() | version._asdict() | {"sheet": msgspec.to_builtins(given.sheet)}
+            connection.execute(_STORE_SHEET, row)
+            is_news = not stored or stored.digest != version.digest
+            if (
+                is_news
+                and (delivery := key.find(connection, deliveries))
+                and not delivery.is_removed
+            ):
+                connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": True})
 
+    def store_match(self, given: MatchEvents, document: Document, restore: bool) -> Outcome:
+        events = EventColumns(given.events)
+        key = Key(given.provider, given.provider_match_id)
+        version = Version.of([given.header, given.events], given.issued_at, document.saved_at)
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            stored = key.find(connection, deliveries)
+            if stored and stored.is_removed:
+                if not restore:
+                    return Outcome.REMOVED
+            elif stored and stored.digest == version.digest:
+                if not version.is_older_than(stored):
+                    connection.execute(
+                        _CHANGE_DELIVERY, version._asdict() | {"id": stored.match_id}
+                    )
+                return Outcome.UNCHANGED
+            elif stored and version.is_older_than(stored):
+                return Outcome.OLDER
 
-def store_sheet(engine: sa.Engine, given: MatchSheet, document: Document) -> None:
-    """Events that came first are marked, and `rebuild_match` then builds them with the sheet."""
-    version = _version(given, document, given.sheet)
-    with engine.begin() as connection:
-        stored = _claim(connection, match_sheets, given)
-        if stored and _is_older(version, stored):
-            return
-        connection.execute(
-            _STORE_SHEET, _key(given) | version | {"sheet": msgspec.to_builtins(given.sheet)}
-        )
-        if not stored or stored.digest != version["digest"]:
-            connection.execute(
-                deliveries.update().filter_by(**_key(given), is_removed=False), {"is_stale": True}
-            )
-
-
-def store_match(
-    engine: sa.Engine, given: MatchEvents, document: Document, restore: bool
-) -> Outcome:
-    events = EventColumns(given.events)
-    version = _version(given, document, [given.header, given.events])
-    with engine.begin() as connection:
-        stored = _claim(connection, deliveries, given)
-        if stored and stored.is_removed:
-            if not restore:
-                return Outcome.REMOVED
-        elif stored and stored.digest == version["digest"]:
-            if not _is_older(version, stored):
-                connection.execute(deliveries.update().filter_by(match_id=stored.match_id), version)
-            return Outcome.UNCHANGED
-        elif stored and _is_older(version, stored):
-            return Outcome.OLDER
-
-        row = (
-            _key(given)
-            | version
-            | {
+            row = version._asdict() | {
                 "path": document.path,
                 "header": msgspec.to_builtins(given.header),
                 "loaded_at": datetime.now(UTC),
                 "is_stale": False,
                 "is_removed": False,
             }
+            duplicate_of = None
+            if stored:
+                duplicate_of = _clear(connection, stored.match_id, tables.events)
+                delivery = connection.execute(_CHANGE_DELIVERY, row | {"id": stored.match_id}).one()
+            else:
+                delivery = connection.execute(_ADD_DELIVERY, row | key._asdict()).one()
+            ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
+            copy_columns(connection, tables.events, events.stored | ids)
+            self._build(connection, delivery, events, duplicate_of)
+        return Outcome.REPLACED if stored and not stored.is_removed else Outcome.NEW
+
+    def rebuild(self, key: Key) -> None:
+        """Interpret a match again, from its stored events."""
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            delivery = key.find(connection, deliveries)
+            if not (delivery and delivery.is_stale):
+                return
+            columns = tables.events.c
+            stored = sa.select(*columns[Event.__struct_fields__]).order_by(columns.event_seq)
+            rows = connection.execute(stored.where(columns.match_id == delivery.match_id))
+            events = EventColumns([Event(*row) for row in rows])
+            self._build(connection, delivery, events, _clear(connection, delivery.match_id))
+            connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": False})
+
+    def _build(
+        self,
+        connection: sa.Connection,
+        delivery: sa.Row[Any],
+        events: EventColumns,
+        duplicate_of: int | None,
+    ) -> None:
+        sheets = _sheets(connection, delivery)
+        if not sheets:
+            return  # the events wait for theirs
+        sheet = sheets[0][1]
+        built = build_match(delivery.provider, events, sheet, _official_score(sheets))
+
+        names = Names(
+            delivery.provider,
+            EVENT_FEED,
+            sheet.month,
+            dict.fromkeys(built.player_ids, Person()),
+            {side.team_id: Person(side.name) for side in (sheet.home, sheet.away)},
         )
-        if stored:
-            _delete(connection, tables.events, stored.match_id)
-            write = deliveries.update().filter_by(match_id=stored.match_id)
-        delivery = connection.execute(
-            (write if stored else deliveries.insert()).returning(deliveries), row
-        ).one()
-        ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
-        copy_columns(connection, tables.events, events.stored | ids)
-        _build(connection, delivery, events)
-    return Outcome.REPLACED if stored and not stored.is_removed else Outcome.NEW
-
-
-def rebuild_match(engine: sa.Engine, match_id: int) -> None:
-    """Interpret a match again, from its stored events."""
-    with engine.begin() as connection:
-        key = connection.execute(deliveries.select().filter_by(match_id=match_id)).one()
-        delivery = _claim(connection, deliveries, key)
-        if delivery and delivery.is_stale:
-            stored = tables.events.c
-            rows = connection.execute(
-                sa.select(*stored[Event._fields])
-                .filter_by(match_id=match_id)
-                .order_by(stored.event_seq)
-            )
-            _build(connection, delivery, EventColumns([Event(*row) for row in rows]))
-            connection.execute(
-                deliveries.update().filter_by(match_id=match_id).values(is_stale=False)
-            )
+        players, teams = self.register.store(names, delivery.saved_at)
+        connection.execute(
+            _ADD_MATCH,
+            {
+                "match_id": delivery.match_id,
+                "competition": sheet.competition,
+                "season": sheet.season,
+                "matchday": sheet.matchday or None,
+                "kickoff_at": sheet.kickoff_at,
+                "home_record_id": teams[sheet.home.team_id],
+                "away_record_id": teams[sheet.away.team_id],
+                "home_goals": built.goals[0],
+                "away_goals": built.goals[1],
+                "home_event_goals": built.event_goals[0],
+                "away_event_goals": built.event_goals[1],
+                "has_official_score": built.has_official_score,
+                "minutes": built.minutes,
+                "is_finished": built.is_finished,
+                "duplicate_of": duplicate_of,
+            },
+        )
+        _write_parts(connection, delivery.match_id, built, players, events.player_ids)
 
 
 def remove_match(connection: sa.Connection, match_id: int) -> None:
     """Its delivery stays, marked, so that tomorrow's run does not load the file again."""
-    for table in (matches, tables.involvements, tables.events):
-        _delete(connection, table, match_id)
-    connection.execute(
-        deliveries.update().filter_by(match_id=match_id).values(is_removed=True, is_stale=False)
-    )
+    _clear(connection, match_id, tables.events)
+    connection.execute(_CHANGE_DELIVERY, {"id": match_id, "is_removed": True, "is_stale": False})
 
 
-def _build(connection: sa.Connection, delivery: sa.Row[Any], events: EventColumns) -> None:
-    separate = connection.execute(match_sheets.select().filter_by(**_key(delivery))).one_or_none()
-    sources = [(delivery, delivery.header), (separate, separate and separate.sheet)]
-    sheets = [
-        (row.issued_at or _UNDATED, msgspec.convert(sheet, Sheet))
-        for row, sheet in sources
-        if row and sheet
-    ]
-    if not sheets:
-        return  # the events wait for theirs
-    sheet = sheets[0][1]
-    built = build_match(delivery.provider, events, sheet, _official_score(sheets))
-
-    teams = {side.team_id: Person(side.name) for side in (sheet.home, sheet.away)}
-    names = Names(
-        delivery.provider,
-        EVENT_FEED,
-        sheet.kickoff_at,
-        dict.fromkeys(built.player_ids, Person()),
-        teams,
-    )
-    player_records, team_records = store_names(connection.engine, names, delivery.saved_at)
-
-    match_id = delivery.match_id
-    _delete(connection, tables.involvements, match_id)
-    duplicate_of = connection.scalar(
-        matches.delete().filter_by(match_id=match_id).returning(matches.c.duplicate_of)
-    )
-    connection.execute(
-        matches.insert(),
-        {
-            "match_id": match_id,
-            "competition": sheet.competition,
-            "season": sheet.season,
-            "matchday": sheet.matchday or None,
-            "kickoff_at": sheet.kickoff_at,
-            "home_record_id": team_records[sheet.home.team_id],
-            "away_record_id": team_records[sheet.away.team_id],
-            "home_goals": built.goals[0],
-            "away_goals": built.goals[1],
-            "home_event_goals": built.event_goals[0],
-            "away_event_goals": built.event_goals[1],
-            "has_official_score": built.has_official_score,
-            "minutes": built.minutes,
-            "is_finished": built.is_finished,
-            "duplicate_of": duplicate_of,
-        },
-    )
-    _write_parts(connection, match_id, built, player_records, events.player_ids)
+def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | None:
+    """Delete what was built from a match. Returns the match that it was a duplicate of."""
+    for table in (tables.involvements, *also):
+        connection.execute(table.delete().filter_by(match_id=match_id))
+    deletion = matches.delete().filter_by(match_id=match_id).returning(matches.c.duplicate_of)
+    return connection.execute(deletion).scalar_one_or_none()
 
 
-def _write_parts(
-    connection: sa.Connection,
-    match_id: int,
-    built: BuiltMatch,
-    records: dict[str, int],
-    player_ids: list[str],
-) -> None:
-    # NOBODY is -1, and so finds the None at the end.
-    actors = np.array([*map(records.get, player_ids), None], float)[built.involvements["player"]]
-    ids = {"match_id": match_id, "seq": np.arange(1, len(actors) + 1), "player_record_id": actors}
-    copy_columns(connection, tables.involvements, built.involvements | ids)
-    ids = {"match_id": match_id, "player_record_id": [records[id] for id in built.player_ids]}
-    copy_columns(connection, tables.appearances, built.appearances | ids)
-    if built.findings:
-        rows = [finding._asdict() | {"match_id": match_id} for finding in built.findings]
-        connection.execute(insert(tables.findings).on_conflict_do_nothing(), rows)
+def _sheets(connection: sa.Connection, delivery: sa.Row[Any]) -> list[tuple[datetime, Sheet]]:
+    """The event file's own header, then a sheet from another file, each with its date."""
+    found = [(delivery.issued_at, delivery.header)] if delivery.header else []
+    if row := Key(delivery.provider, delivery.provider_match_id).find(connection, match_sheets):
+        found.append((row.issued_at, row.sheet))
+    return [(issued_at or UNDATED, msgspec.convert(sheet, Sheet)) for issued_at, sheet in found]
 
 
 def _official_score(sheets: list[tuple[datetime, Sheet]]) -> Score | None:
@@ -197,29 +179,19 @@ def _official_score(sheets: list[tuple[datetime, Sheet]]) -> Score | None:
     return None
 
 
-def _key(match: Any) -> dict[str, Any]:
-    return {"provider": match.provider, "provider_match_id": match.provider_match_id}
-
-
-def _claim(connection: sa.Connection, table: sa.Table, match: Any) -> sa.Row[Any] | None:
-    """Keep other loaders off this match, and return what the table has on it."""
-    # The ledger's commit is synchronous, and flushes this one before the file counts as done.
-    connection.exec_driver_sql("set local synchronous_commit = off")
-    lock(connection, f"match {match.provider} {match.provider_match_id}")
-    return connection.execute(table.select().filter_by(**_key(match))).one_or_none()
-
-
-def _version(given: MatchEvents | MatchSheet, document: Document, content: Any) -> dict[str, Any]:
-    """The digest is of what was read, so that encodings and line ends do not change it."""
-    digest = hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest()
-    return {"issued_at": given.issued_at, "saved_at": document.saved_at, "digest": digest}
-
-
-def _is_older(version: dict[str, Any], stored: sa.Row[Any]) -> bool:
-    """By the feed's own date; failing that, the file's; failing that, the same way every time."""
-    given = version["issued_at"] or _UNDATED, version["saved_at"], version["digest"]
-    return given < (stored.issued_at or _UNDATED, stored.saved_at, stored.digest)
-
-
-def _delete(connection: sa.Connection, table: sa.Table, match_id: int) -> None:
-    connection.execute(table.delete().filter_by(match_id=match_id))
+def _write_parts(
+    connection: sa.Connection,
+    match_id: int,
+    built: BuiltMatch,
+    records: RecordIds,
+    player_ids: list[str],
+) -> None:
+    # NOBODY is -1, and so finds the None at the end.
+    actors = np.array([*map(records.get, player_ids), None], float)[built.involvements["player"]]
+    ids = {"match_id": match_id, "seq": np.arange(1, len(actors) + 1), "player_record_id": actors}
+    copy_columns(connection, tables.involvements, built.involvements | ids)
+    ids = {"match_id": match_id, "player_record_id": [records[id] for id in built.player_ids]}
+    copy_columns(connection, tables.appearances, built.appearances | ids)
+    if built.findings:
+        rows = [finding._asdict() | {"match_id": match_id} for finding in built.findings]
+        connection.execute(insert(tables.findings).on_conflict_do_nothing(), rows)

@@ -1,5 +1,6 @@
 """Worker processes that parse, interpret and store matches side by side."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -14,17 +15,17 @@ from dataclasses import dataclass, field
 import psycopg2
 import sqlalchemy as sa
 
+from touchline.etl.deliveries import Key, Outcome
 from touchline.etl.documents import Document
 from touchline.etl.feed import FeedError, MatchEvents, MatchSheet
-from touchline.etl.loading import Outcome, rebuild_match, store_match, store_sheet
-from touchline.etl.people import store_names
+from touchline.etl.loading import Loader
 from touchline.etl.readers.formats import Format
 from touchline.sql.database import create_engine
 
 # SQLSTATE classes that blame the data: bad values, broken constraints, exceeded limits.
 _BAD_DATA = ("22", "23", "54")
 
-_engine: sa.Engine  # of this worker
+_loader: Loader  # of this worker
 
 
 @dataclass
@@ -39,25 +40,22 @@ def start_workers(url: sa.URL, count: int) -> ProcessPoolExecutor:
     return ProcessPoolExecutor(count, context, _enter_worker, (url,))
 
 
-def load(
-    format: Format, document: Document, restore: bool, engine: sa.Engine | None = None
-) -> Result:
-    engine = engine or _engine
+def load(format: Format, document: Document, restore: bool) -> Result:
     with blaming_the_file() as result:
         # Read to the end first, so that a fault there leaves nothing of the file behind.
         for content in list(format.read(document)):
             if isinstance(content, MatchEvents):
-                result.outcomes[store_match(engine, content, document, restore)] += 1
+                result.outcomes[_loader.store_match(content, document, restore)] += 1
             elif isinstance(content, MatchSheet):
-                store_sheet(engine, content, document)
+                _loader.store_sheet(content, document)
             else:
-                store_names(engine, content, document.saved_at)
+                _loader.register.store(content, document.saved_at)
     return result
 
 
-def rebuild(match_id: int) -> Result:
+def rebuild(key: Key) -> Result:
     with blaming_the_file() as result:
-        rebuild_match(_engine, match_id)
+        _loader.rebuild(key)
         result.outcomes[Outcome.REBUILT] += 1
     return result
 
@@ -82,8 +80,10 @@ def blaming_the_file() -> Iterator[Result]:
 
 
 def _enter_worker(url: sa.URL) -> None:
-    global _engine
-    _engine = create_engine(url)
+    global _loader
+    _loader = Loader(create_engine(url, may_idle=False))
+    gc.freeze()  # or each collection walks every imported module
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -1,9 +1,12 @@
-"""Whole columns into a table, by PostgreSQL's binary COPY."""
+"""Whole columns into a table, by PostgreSQL's binary COPY.
+
+Rows are laid out as a NumPy record array with every field at its widest. A mask then drops the
+padding, and the values of NULLs.
+"""
 
 import io
-from collections.abc import Mapping, Sequence
-from itertools import chain, groupby
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,7 +16,7 @@ from sqlalchemy.dialects.postgresql import JSON, JSONB
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
-_NULL = b"\xff\xff\xff\xff"
+_NULL = -1  # as a field's size
 _WIRE_TYPES: dict[type, str] = {
     sa.Boolean: "?",
     sa.SmallInteger: ">i2",
@@ -21,10 +24,17 @@ _WIRE_TYPES: dict[type, str] = {
     sa.REAL: ">f4",
     sa.Double: ">f8",
 }
+_MAX_PADDED_BYTES = 4 << 20
 _to_json = msgspec.json.Encoder().encode
 
-# One bytes object for each row: a field, part of a field, or several fields.
-_Pieces = list[bytes]
+
+class _Field(NamedTuple):
+    wire_type: str | None  # None for text, which is as wide as its longest value
+    sizes: NDArray[np.int32]
+    values: Any
+
+    def part(self, rows: slice) -> "_Field":
+        return _Field(self.wire_type, self.sizes[rows], self.values[rows])
 
 
 def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str, Any]) -> None:
@@ -33,49 +43,50 @@ def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str
     NaN in a number and None in text are NULL.
     """
     rows = max(len(column) for column in values.values() if not np.isscalar(column))
-    pieces = [[len(table.c).to_bytes(2)] * rows]
-    for is_fixed, columns in groupby(
-        table.c, lambda c: type(c.type) in _WIRE_TYPES and not c.nullable
-    ):
-        if is_fixed:
-            pieces.append(_numbers(list(columns), values, rows))
-        else:
-            for column in columns:
-                pieces += _varying(column, values[column.name], rows)
-    payload = b"".join(chain([_HEADER], *zip(*pieces, strict=True), [_TRAILER]))
-    names = ", ".join(f'"{column.name}"' for column in table.c)
-    with connection.connection.cursor() as cursor:  # type: ignore[attr-defined]
-        statement = f"copy {table.fullname} ({names}) from stdin (format binary)"
-        cursor.copy_expert(statement, io.BytesIO(payload), size=1 << 20)
+    if rows:
+        fields = [_field(column, values[column.name], rows) for column in table.c]
+        payload = io.BytesIO(_HEADER + _encode(fields) + _TRAILER)
+        names = ", ".join(f'"{column.name}"' for column in table.c)
+        cursor: Any = connection.connection.cursor()
+        cursor.copy_expert(
+            f"copy {table.fullname} ({names}) from stdin (format binary)", payload, 1 << 20
+        )
 
 
-def _numbers(columns: list[sa.Column[Any]], values: Mapping[str, Any], rows: int) -> _Pieces:
-    layout = [(c.name, [("size", ">i4"), ("value", _WIRE_TYPES[type(c.type)])]) for c in columns]
-    fields = np.empty(rows, layout)
-    for column in columns:
-        field = fields[column.name]
-        field["size"] = field["value"].itemsize
-        field["value"] = values[column.name]
-    return _split(fields)
-
-
-def _varying(column: sa.Column[Any], values: Sequence[Any], rows: int) -> list[_Pieces]:
-    if type(column.type) in _WIRE_TYPES:
-        is_null = np.isnan(values)
-        known = _numbers([column], {column.name: np.where(is_null, 0, values)}, rows)
-        return [np.where(is_null, np.array(_NULL, object), np.array(known, object)).tolist()]
+def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
+    if wire_type := _WIRE_TYPES.get(type(column.type)):
+        sizes = np.full(rows, np.dtype(wire_type).itemsize, np.int32)
+        if column.nullable:
+            sizes[np.isnan(values)] = _NULL
+            values = np.where(sizes == _NULL, 0, values)
+        return _Field(wire_type, sizes, np.full(rows, values) if np.isscalar(values) else values)
     if isinstance(column.type, JSON):
         texts = list(map(_to_json, values))
-        sizes = np.fromiter(map(len, texts), ">i4", rows)
-        if isinstance(column.type, JSONB):  # a format version goes before the text
-            return [_split(np.rec.fromarrays([sizes + 1, [1] * rows], formats=">i4,u1")), texts]
-        return [_split(sizes), texts]
-    fields = {None: _NULL} | {
-        text: len(data := text.encode()).to_bytes(4) + data for text in set(values) - {None}
-    }
-    return [list(map(fields.__getitem__, values))]
+        if isinstance(column.type, JSONB):  # a format version goes first
+            texts = [b"\1" + text for text in texts]
+    else:
+        texts = [b"" if text is None else text.encode() for text in values]
+    sizes = np.fromiter(map(len, texts), np.int32, rows)
+    sizes[[row for row in np.flatnonzero(sizes == 0) if values[row] is None]] = _NULL
+    return _Field(None, sizes, texts)
 
 
-def _split(array: NDArray[Any]) -> _Pieces:
-    pieces: _Pieces = array.view(f"V{array.itemsize}").tolist()
-    return pieces
+def _encode(fields: list[_Field]) -> bytes:
+    rows = len(fields[0].sizes)
+    types = [field.wire_type or f"S{max(field.sizes.max(), 1)}" for field in fields]
+    layout = np.dtype([("", ">i2"), *(("", part) for type in types for part in (">i4", type))])
+    if rows > 1 and rows * layout.itemsize > _MAX_PADDED_BYTES:  # one long text widens every row
+        halves = slice(rows // 2), slice(rows // 2, None)
+        return b"".join(_encode([field.part(half) for field in fields]) for half in halves)
+
+    records = np.empty(rows, layout)
+    records["f0"] = len(fields)
+    is_kept = np.ones((rows, layout.itemsize), bool)
+    end = 2
+    for number, field in enumerate(fields):
+        records[f"f{2 * number + 1}"], records[f"f{2 * number + 2}"] = field.sizes, field.values
+        width = layout[2 * number + 2].itemsize
+        end += 4 + width
+        if field.sizes.min() < width:
+            is_kept[:, end - width : end] = np.arange(width, dtype=np.int32) < field.sizes[:, None]
+    return records.view(np.uint8)[is_kept.ravel()].tobytes()

@@ -1,9 +1,9 @@
 """Connections, and the locks that keep jobs apart."""
 
+import hashlib
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
@@ -36,11 +36,11 @@ def plain_url(url: sa.URL) -> str:
     return url.set(drivername="postgresql").render_as_string(hide_password=False)
 
 
-def create_engine(url: sa.URL) -> sa.Engine:
+def create_engine(url: sa.URL, *, may_idle: bool = True) -> sa.Engine:
     return sa.create_engine(
         url,
         hide_parameters=True,
-        pool_pre_ping=True,
+        pool_pre_ping=may_idle,
         connect_args={"application_name": "touchline", "client_encoding": "utf8"},
     )
 
@@ -53,9 +53,14 @@ def bulk_transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
         yield connection
 
 
-def lock(connection: sa.Connection, name: str) -> None:
-    """Wait for this name, and hold it until the transaction ends."""
-    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_lock_id(name))))
+def lock(connection: sa.Connection, name: str, *, is_durable: bool = True) -> None:
+    """Wait for this name, and hold it until the transaction ends.
+
+    A commit that is not durable does not wait for the disk. A crash may undo it, but only together
+    with every commit after it, such as the one that says a file is done.
+    """
+    setting = "" if is_durable else "set local synchronous_commit = off; "
+    connection.exec_driver_sql(f"{setting}select pg_advisory_xact_lock({_lock_id(name)})")
 
 
 @contextmanager
@@ -65,16 +70,12 @@ def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connecti
     The lock dies with its connection, so a killed job leaves nothing to clean up. A job commits
     its result on that connection, and so cannot if the server restarted under it.
     """
-    kind = "lock_shared" if shared else "lock"
+    acquire = f"advisory_lock{'_shared' if shared else ''}({_lock_id('job')})"
     with engine.connect() as connection:
         try:
-            if not connection.scalar(
-                sa.select(getattr(sa.func, f"pg_try_advisory_{kind}")(_lock_id("job")))
-            ):
+            if not connection.exec_driver_sql(f"select pg_try_{acquire}").scalar():
                 log.info("Waiting for another Touchline job on this database")
-                connection.execute(
-                    sa.select(getattr(sa.func, f"pg_advisory_{kind}")(_lock_id("job")))
-                )
+                connection.exec_driver_sql(f"select pg_{acquire}")
             connection.exec_driver_sql(_BULK_SETTINGS.format(scope="session"))
             connection.commit()
             yield connection
@@ -88,5 +89,5 @@ def upsert(table: sa.Table) -> sa.Insert:
     return statement.on_conflict_do_update(table.primary_key, set_=dict(statement.excluded))
 
 
-def _lock_id(name: str) -> Any:
-    return sa.func.hashtextextended(f"touchline {name}", 0)
+def _lock_id(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(f"touchline {name}".encode()).digest()[:7])

@@ -98,7 +98,7 @@ def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, i
             "state_paths (match_id, settings_digest)",
         )
         task.edition_id = markov.rate_matches(
-            engine, task.fit_id, task.pool, task.model, task.settings
+            engine, task.fit_id, task.model, task.settings, task.match_ids
         )
 
     on_progress(0, len(tasks))

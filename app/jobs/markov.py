@@ -15,6 +15,8 @@ from touchline.sql.tables.fits import fits, state_paths, transitions
 from touchline.sql.tables.ratings import edition_ids, fit_metrics
 from touchline.sql.vocabulary import PASSIVE, Ending, Possession
 
+MATCHES_AT_ONCE = 100  # keeps the server's hash tables in memory, however large the pool
+
 
 def trace_paths(engine: sa.Engine, settings: ModelSettings, match_ids: list[int]) -> None:
     """Only for the matches that lack one, which on most nights is a handful."""
@@ -69,7 +71,7 @@ def fit_model(
 
 
 def rate_matches(
-    engine: sa.Engine, fit_id: int, pool: str, model: str, settings: ModelSettings
+    engine: sa.Engine, fit_id: int, model: str, settings: ModelSettings, match_ids: list[int]
 ) -> int:
     """A new edition of the pool's match ratings, under each of the model's metrics."""
     with bulk_transaction(engine) as connection:
@@ -81,9 +83,12 @@ def rate_matches(
             if metric.model == model
         ]
         connection.execute(fit_metrics.insert(), metrics)
-        connection.execute(
-            query("rate_matches"), {"fit_id": fit_id, "edition_id": edition_id, "pool": pool}
-        )
+        for start in range(0, len(match_ids), MATCHES_AT_ONCE):
+            some = match_ids[start : start + MATCHES_AT_ONCE]
+            connection.execute(
+                query("rate_matches"),
+                {"fit_id": fit_id, "edition_id": edition_id, "match_ids": some},
+            )
     return edition_id
 
 

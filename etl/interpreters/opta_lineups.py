@@ -68,20 +68,22 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_play: Mask) -> tuple[Lin
         clock = event.clock_seconds if event.period in PERIOD_STARTS else 0
         return time.at(_BREAKS.get(event.period, event.period), clock)
 
-    for side in (sheet.home, sheet.away):
-        team = _Team(lineups, side is sheet.home, unknown)
-        is_theirs = events.team == side.team_id
-        set_ups = np.flatnonzero(is_theirs & (events.type == E.TEAM_SET_UP))
-        if len(set_ups):
-            team.set_up(events.rows[set_ups[-1]])
-        changes = [
-            events.rows[seq] for seq in np.flatnonzero(is_theirs & is_any(events.type, *_CHANGES))
-        ]
+    def of_team(team_id: str, *types: int) -> list[Event]:
+        is_chosen = (events.team == team_id) & is_any(events.type, *types)
+        return [events.rows[seq] for seq in np.flatnonzero(is_chosen)]
+
+    teams = {
+        side.team_id: _Team(lineups, side is sheet.home, unknown)
+        for side in (sheet.home, sheet.away)
+    }
+    for team_id, team in teams.items():
+        for event in of_team(team_id, E.TEAM_SET_UP)[-1:]:
+            team.set_up(event)
+    for team_id, team in teams.items():
+        changes = of_team(team_id, *_CHANGES)
         if not team.has_starters:
-            actors = {
-                events.player_ids[n] for n in events.player[is_theirs & is_play] if n != NOBODY
-            }
-            team.start_all_but_substitutes(actors, changes)
+            actors = set(events.player[(events.team == team_id) & is_play]) - {NOBODY}
+            team.start_all_but_substitutes({events.player_ids[n] for n in actors}, changes)
         # Within a second, players go off before others come on.
         for event in sorted(changes, key=lambda event: (when(event), event.provider_type_id)):
             team.apply(event, when(event))
@@ -116,13 +118,7 @@ class _Team:
     def apply(self, event: Event, at: float) -> None:
         kind, player_id = event.provider_type_id, event.provider_player_id
         if kind == E.FORMATION_CHANGE:
-            # It can list a substitute minutes early, so it moves players but brings none on.
-            self._adopt_formation(event)
-            for listed_id, slot in _lists(event, Q.SLOTS):
-                if slot != "0":
-                    self.lineups.member(listed_id, self.is_home).move_to(
-                        self.positions.get(slot), at
-                    )
+            self._change_formation(event, at)
         elif player_id is None:  # a coach's card
             return
         elif kind == E.PLAYER_OFF:
@@ -139,6 +135,18 @@ class _Team:
             self.lineups.member(player_id, self.is_home).come_on(at)
         elif kind == E.PLAYER_RETIRES or event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
             self.lineups.lose(player_id, at)
+
+    def _change_formation(self, event: Event, at: float) -> None:
+        """It can list a substitute minutes early, so it moves players but brings none on."""
+        known = self.lineups.members
+        slots = [
+            (known[id], slot) for id, slot in _lists(event, Q.SLOTS) if id in known and slot != "0"
+        ]
+        if any(member.is_home != self.is_home for member, _ in slots):
+            return  # now and then it is filed under the wrong team
+        self._adopt_formation(event)
+        for member, slot in slots:
+            member.move_to(self.positions.get(slot), at)
 
     def _adopt_formation(self, event: Event) -> None:
         formation = event.qualifiers.get(Q.FORMATION)

@@ -17,7 +17,7 @@ class Format:
     read: Callable[[Document], Iterable[Content]]
     # Cuts a season into matches, which then load in parallel. It raises before it iterates.
     split: Callable[[bytes], Iterable[bytes]] | None = None
-    # Sheets and squads load at once, so that the events after them find them.
+    # Events wait for the sheets that were started before them, and so are built only once.
     has_events: bool = False
 
 

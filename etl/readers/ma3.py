@@ -122,7 +122,7 @@ def _contents(match: _Match) -> Iterator[Content]:
         for event in events
         if event.provider_player_id and (name := event.attributes.get("playerName"))
     }
-    yield Names(PROVIDER, EVENT_FEED, header.kickoff_at, players)
+    yield Names(PROVIDER, EVENT_FEED, header.month, players)
 
 
 def _header(info: _Info, details: _Details) -> Sheet:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -49,7 +50,7 @@ ROLES = {"GK": Role.GOALKEEPER, "DF": Role.DEFENDER, "MD": Role.MIDFIELDER, "FW"
 _CLOCKS = {name: PERIOD_STARTS.get(period, 120 * 60) for name, period in PERIODS.items()}
 
 
-class _Tag(Struct, gc=False):
+class _Tag(Struct, gc=False, frozen=True):
     id: int
 
 
@@ -62,7 +63,7 @@ class _InMatch(Struct, rename="camel", gc=False):
     match_id: int
 
 
-class _Event(_InMatch):
+class _Event(_InMatch, gc=False):
     id: int
     team_id: int
     player_id: int
@@ -71,7 +72,7 @@ class _Event(_InMatch):
     event_id: int  # the type
     sub_event_id: int | Literal[""] | None
     positions: list[_Point]
-    tags: list[_Tag]
+    tags: tuple[_Tag, ...]
 
 
 def split_matches(data: bytes) -> Iterator[bytes]:
@@ -96,7 +97,7 @@ _NOWHERE = [_Point(), _Point()]
 
 
 def _event(event: _Event) -> Event:
-    start, end, *_ = event.positions + _NOWHERE
+    start, end = event.positions if len(event.positions) == 2 else (event.positions + _NOWHERE)[:2]
     return Event(
         str(event.id),
         event.event_id,
@@ -110,9 +111,15 @@ def _event(event: _Event) -> Event:
         start.y,
         end.x,
         end.y,
-        {str(tag.id): None for tag in event.tags},
+        _qualifiers(event.tags),
         {},
     )
+
+
+@lru_cache(4096)
+def _qualifiers(tags: tuple[_Tag, ...]) -> dict[str, None]:
+    """A season has only a few hundred combinations."""
+    return {str(tag.id): None for tag in tags}
 
 
 class _Listed(Struct, rename="camel"):

@@ -1,4 +1,4 @@
--- Every appearance in a fit's pool, under each of its metrics, in total and by type.
+-- Every appearance in these matches, under each of a fit's metrics, in total and by type.
 with by_type as (
     -- An impact is linear in Q and V(s'), so their sums serve every metric. A pinned fit may
     -- never have seen a state; such an involvement earns nothing, and is counted.
@@ -11,7 +11,7 @@ with by_type as (
         sum(q_value) filter (where next_value is not null) as q_value,
         sum(next_value) filter (where q_value is not null) as next_value
     from store.valued_steps
-    where fit_id = :fit_id
+    where fit_id = :fit_id and match_id = any(cast(:match_ids as integer[]))
     group by match_id, player_record_id, type_id
 ),
 
@@ -62,7 +62,9 @@ select
     coalesce(type_counts, '{}'),
     coalesce(type_values, '{}')
 from store.counted_matches
-join store.placed_appearances using (match_id)
+join (
+    select * from store.placed_appearances where match_id = any(cast(:match_ids as integer[]))
+) as appearances using (match_id)
 cross join store.fit_metrics
 left join by_player using (metric, match_id, player_record_id)
-where pool = :pool and is_finished and edition_id = :edition_id
+where match_id = any(cast(:match_ids as integer[])) and edition_id = :edition_id

@@ -54,11 +54,12 @@ select fit_id, pool, model, state_id, store.type_name(type_id) as action, occurr
 from store.state_action_pairs
 join fits using (fit_id);
 
--- Values are turned to the acting team's view here, once, for every metric.
+-- Values are turned to the acting team's view here, once, for every metric. Paths are
+-- shared between pools, so whoever reads this picks the fit's matches.
 create or replace view store.valued_steps as
 select
     f.fit_id,
-    m.match_id,
+    path.match_id,
     step.seq,
     step.player_record_id,
     step.type_id,
@@ -67,11 +68,11 @@ select
     step.actor_sign * pair.q_value as q_value,
     step.actor_sign * step.next_sign * (next_state.reward + next_state.value) as next_value
 from store.fits as f
-join store.counted_matches as m on m.pool = f.pool and m.is_finished
-join store.state_paths as path
-    on (path.match_id, path.settings_digest) = (m.match_id, f.settings_digest)
+join store.state_paths as path using (settings_digest)
 cross join lateral (
     select
+        -- Tells the planner that a match has about a thousand steps; unnest would suggest ten.
+        generate_series(1, cardinality(path.seqs)),
         unnest(path.seqs) as seq,
         unnest(path.player_record_ids) as player_record_id,
         unnest(path.type_ids) as type_id,

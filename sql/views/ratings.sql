@@ -14,6 +14,7 @@ select
     step.next_state_id
 from store.valued_steps as step
 join store.fits using (fit_id)
+join store.counted_matches using (match_id, pool)
 join store.fit_metrics as metric using (edition_id)
 left join store.player_names as player on player.record_id = step.player_record_id;
 

@@ -1,0 +1,81 @@
+"""What the benchmarks share: a scratch server, timed commands, and figures beside targets."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import sqlalchemy as sa
+
+from tests.real_data import DATA
+from touchline.sql.database import plain_url
+from touchline.sql.embedded.server import EmbeddedServer
+
+TOUCHLINE = [sys.executable, "-m", "touchline"]
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder = folder
+        self.server = EmbeddedServer(folder / "home")
+        self.databases = 0
+        self.misses = 0
+
+    def new_database(self):
+        """An empty one, on a server with nothing left to write from the one before."""
+        self.server.stop()
+        self.databases += 1
+        return plain_url(self.server.start(f"bench_{self.databases}"))
+
+    def seconds(self, command, url):
+        start = time.perf_counter()
+        subprocess.run(command, env=environment(url), check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    def peak_megabytes(self, command, url):
+        """Of the command, its workers and the server together, with shared pages counted once."""
+        pid = int((self.server.data / "postmaster.pid").read_text().split()[0])
+        job = psutil.Popen(command, env=environment(url), stderr=subprocess.DEVNULL)
+        peak = 0
+        while job.poll() is None:
+            with suppress(psutil.Error):
+                family = [
+                    p for root in (job, psutil.Process(pid)) for p in (root, *root.children(True))
+                ]
+                memory = [process.memory_full_info() for process in family]
+                peak = max(peak, sum(getattr(used, "pss", used.rss) for used in memory))
+            time.sleep(0.02)
+        assert job.returncode == 0 and peak
+        return peak / 1e6
+
+    def report(self, name, figure, unit="", at_least=None, at_most=None):
+        is_met = (at_least is None or figure >= at_least) and (at_most is None or figure <= at_most)
+        bounds = {"at least": at_least, "at most": at_most}
+        target = ", ".join(
+            f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None
+        )
+        verdict = f"  {'ok  ' if is_met else 'MISS'} target: {target}" if target else ""
+        print(f"{name:<58} {figure:>9.4g} {unit:<5}{verdict}", flush=True)
+        self.misses += not is_met
+
+
+def environment(url):
+    peer_url = sa.make_url(url).set(drivername="postgresql+psycopg2").render_as_string(False)
+    return os.environ | {"TOUCHLINE_DATABASE_URL": url, "PEER_DATABASE_URL": peer_url}
+
+
+@contextmanager
+def benchmark():
+    if not DATA.exists():
+        sys.exit(f"The benchmarks need real data in {DATA}; see docs/development.md.")
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        try:
+            yield bench
+        finally:
+            bench.server.stop()
+    sys.exit(1 if bench.misses else 0)
