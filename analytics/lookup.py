@@ -46,12 +46,14 @@ def find_player(connection: sa.Connection, wanted: str | int) -> int:
     """By name, or by player_id."""
     players = connection.execute(
         sa.text("""
-            select player_id, players.name, full_name, birth_date, string_agg(distinct teams.name, ', ') as teams
+            select player_id, name, full_name, birth_date, teams
             from players
-            join (select distinct player_id, team_id from store.placed_appearances) as played using (player_id)
-            join teams using (team_id)
-            group by player_id, players.name, full_name, birth_date
-            order by players.name, player_id
+            join (
+                select player_id, string_agg(distinct team, ', ') as teams
+                from player_season_ratings
+                group by player_id
+            ) as rated using (player_id)
+            order by name, player_id
         """)
     ).all()
     if str(wanted).isdecimal():
@@ -64,7 +66,7 @@ def find_player(connection: sa.Connection, wanted: str | int) -> int:
     if len(found) == 1:
         return int(found[0].player_id)
     if not found:
-        raise TouchlineError(f"no player who has played is called {wanted!r}")
+        raise TouchlineError(f"no rated player is called {wanted!r}")
     lines = [
         f"  {p.player_id}  {p.name} ({p.teams}; born {p.birth_date or 'unknown'})"
         for p in found[:MAX_LISTED]
@@ -75,7 +77,7 @@ def find_player(connection: sa.Connection, wanted: str | int) -> int:
 
 
 def _closest(wanted: str, spellings: list[list[str]]) -> list[int]:
-    """Those with just these words; failing that, with all of them; failing that, with their starts."""
+    """Names of just these words; else those that have them all; else those that begin so."""
     asked = words(wanted)
     tests = (
         lambda name: name == asked,

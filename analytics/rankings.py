@@ -1,4 +1,4 @@
-"""Who is best, and what one player's rating is made of."""
+"""Who is best, and what one player's rating is made of. Only views, so a read-only login will do."""
 
 import logging
 from typing import Literal
@@ -7,10 +7,11 @@ import sqlalchemy as sa
 
 from touchline.analytics.lookup import find_player, pick, pick_season
 from touchline.sql.errors import TouchlineError
+from touchline.sql.queries import query
 from touchline.sql.results import Table, fetch
 from touchline.sql.vocabulary import Position
 
-OUTFIELD = [position for position in Position if position != Position.GK]
+OUTFIELD = [position.value for position in Position if position != Position.GK]
 # Without a floor from the user: five matches' worth, or less while a season is young.
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
@@ -23,79 +24,61 @@ log = logging.getLogger(__name__)
 def top(
     connection: sa.Connection,
     metric: str,
+    *,
     position: str | None = None,
     competition: str | None = None,
     season: str | None = None,
     min_minutes: float | None = None,
     limit: int = 10,
-    by_position: bool = False,
+    overall: bool = False,
 ) -> Table:
-    """The best outfield players per 90 minutes; with `by_position`, `limit` of each position."""
+    """The best `limit` outfield players per 90 minutes, in each position or else overall."""
     metric = _rated_metric(connection, metric)
     if position and position.upper() not in OUTFIELD:
-        raise TouchlineError(
-            f"position must be one of {', '.join(OUTFIELD)}; goalkeepers are not ranked"
-        )
-    rated = connection.execute(
-        sa.text(
-            "select distinct competition, season from store.season_ratings where metric = :metric"
-        ),
-        {"metric": metric},
-    ).all()
+        raise TouchlineError(f"position must be one of {', '.join(OUTFIELD)}; GK is not ranked")
+    played = sa.text("select distinct competition, season, pool from matches where is_finished")
+    chosen = connection.execute(played).all()
     if competition:
-        competition = pick("competition", competition, [row.competition for row in rated])
-        rated = [row for row in rated if row.competition == competition]
-    seasons = [row.season for row in rated]
-    seasons = pick_season(season, seasons) if season else seasons
-    _warn_of_mixed_pools(connection, competition, seasons)
+        competition = pick("competition", competition, [row.competition for row in chosen])
+        chosen = [row for row in chosen if row.competition == competition]
+    seasons = pick_season(str(season), [row.season for row in chosen]) if season else None
+    pools = sorted({row.pool for row in chosen if not seasons or row.season in seasons})
+    if len(pools) > 1:
+        log.warning("These come from separate fits (%s), whose scales differ.", ", ".join(pools))
     return fetch(
         connection,
-        """
-        select * from (
-            select
-                row_number() over (
-                    partition by case when :by_position then position end order by per90 desc, player
-                ) as rank,
-                player, team, position, competition, season, matches, minutes, per90, player_id
-            from outfield_ratings
-            where metric = :metric
-                and position = any(:positions)
-                and competition = coalesce(:competition, competition)
-                and season = any(:seasons)
-                and minutes >= coalesce(:min_minutes, least(:floor, :share * 90 * team_matches))
-        ) as ranked
-        where rank <= :limit
-        order by case when :by_position then array_position(:positions, position) end, rank
-        """,
+        query("top"),
         metric=metric,
-        positions=[position.upper()] if position else list(map(str, OUTFIELD)),
+        positions=[position.upper()] if position else OUTFIELD,
         competition=competition,
         seasons=seasons,
         min_minutes=min_minutes,
         floor=MINUTES_FLOOR,
         share=SHARE_OF_TEAM_MINUTES,
         limit=limit,
-        by_position=by_position,
+        overall=overall,
     )
 
 
 _PLAYER_QUERIES: dict[Detail, str] = {
     "season": """
-        select player, team, position, competition, season, metric, matches, team_matches, minutes, total, per90
+        select
+            player, team, position, competition, season, metric, matches, team_matches, minutes,
+            total, per90
         from player_season_ratings
         where player_id = :player_id and metric = :metric
         order by season, competition, team
     """,
     "type": """
-        select player, team, competition, season, metric, type, cast(involvements as integer), total, per90
+        select player, team, competition, season, metric, type, involvements, total, per90
         from player_season_type_ratings
         where player_id = :player_id and metric = :metric
         order by season, competition, team, per90 desc
     """,
     "match": """
         select
-            player, cast(r.kickoff_at at time zone 'UTC' as date) as date, home_team, away_team, home_goals, away_goals,
-            position, r.minutes, metric, value, match_id
+            player, cast(r.kickoff_at at time zone 'UTC' as date) as date, home_team, away_team,
+            home_goals, away_goals, position, r.minutes, metric, value, match_id
         from player_match_ratings as r
         left join matches using (match_id)
         where player_id = :player_id and metric = :metric
@@ -105,37 +88,16 @@ _PLAYER_QUERIES: dict[Detail, str] = {
 
 
 def player(connection: sa.Connection, name: str | int, metric: str, by: Detail = "season") -> Table:
-    metric = _rated_metric(connection, metric)
-    return fetch(
-        connection, _PLAYER_QUERIES[by], player_id=find_player(connection, name), metric=metric
-    )
+    if by not in _PLAYER_QUERIES:
+        raise TouchlineError(f"by must be one of {', '.join(_PLAYER_QUERIES)}")
+    metric, player_id = _rated_metric(connection, metric), find_player(connection, name)
+    return fetch(connection, _PLAYER_QUERIES[by], player_id=player_id, metric=metric)
 
 
 def _rated_metric(connection: sa.Connection, wanted: str) -> str:
-    rated = connection.scalars(
-        sa.text("select distinct metric from store.fit_metrics join store.fits using (edition_id)")
-    ).all()
+    rated = connection.scalars(sa.text("select distinct metric from metrics order by 1")).all()
     if not rated:
         raise TouchlineError("nothing is rated yet; run `touchline run PATH` first")
     if wanted.lower() not in rated:
-        raise TouchlineError(
-            f"no ratings have the metric {wanted!r}; there are: {', '.join(sorted(rated))}"
-        )
+        raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
     return wanted.lower()
-
-
-def _warn_of_mixed_pools(
-    connection: sa.Connection, competition: str | None, seasons: list[str]
-) -> None:
-    pools = connection.scalars(
-        sa.text("""
-            select distinct pool from store.counted_matches
-            where is_finished and competition = coalesce(:competition, competition) and season = any(:seasons)
-            order by pool
-        """),
-        {"competition": competition, "seasons": seasons},
-    ).all()
-    if len(pools) > 1:
-        log.warning(
-            "These ratings come from separate fits (%s), whose scales differ.", ", ".join(pools)
-        )

@@ -44,22 +44,21 @@ class Touchline:
         season: str | None = None,
         min_minutes: float | None = None,
         limit: int = 10,
-        by_position: bool = False,
+        overall: bool = False,
     ) -> pd.DataFrame:
-        """The best outfield players per 90 minutes."""
+        """The best outfield players per 90 minutes: `limit` in each position, or else overall."""
         with reading(self.engine) as connection:
-            return _frame(
-                rankings.top(
-                    connection,
-                    metric,
-                    position,
-                    competition,
-                    season,
-                    min_minutes,
-                    limit,
-                    by_position,
-                )
+            table = rankings.top(
+                connection,
+                metric,
+                position=position,
+                competition=competition,
+                season=season,
+                min_minutes=min_minutes,
+                limit=limit,
+                overall=overall,
             )
+        return _frame(table)
 
     def player(
         self, name: str | int, *, metric: str = DEFAULT_METRIC, by: rankings.Detail = "season"

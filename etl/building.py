@@ -43,7 +43,7 @@ def build_match(
     event_goals = int((scored > 0).sum()), int((scored < 0).sum())
     minutes = meaning.lineups.time.total / 60
 
-    findings = [*checks.check_ids(events, meaning)]
+    findings = [*checks.check_feed(events, meaning)]
     if meaning.is_finished:
         findings += checks.check_score(official, event_goals)
         findings += checks.check_lineups(meaning.lineups, played)

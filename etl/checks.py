@@ -64,8 +64,10 @@ def check_shots(involvements: Involvements) -> Iterator[Finding]:
             yield Finding("error", "shot_end", detail, wrong)
 
 
-def check_ids(events: EventColumns, interpretation: Interpretation) -> Iterator[Finding]:
+def check_feed(events: EventColumns, interpretation: Interpretation) -> Iterator[Finding]:
     for name, occurrences in sorted(interpretation.unknown.items()):
         yield Finding("note", "unknown_id", name[:100], occurrences)
+    for repair in interpretation.repairs:
+        yield Finding("warning", "repaired", repair)
     if repeats := len(events) - len(set(events.stored["source_event_id"])):
         yield Finding("error", "repeated_event", "event ids occur more than once", repeats)

@@ -57,6 +57,9 @@ class EventColumns:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def where(self, is_chosen: Mask) -> list[Event]:
+        return [self.rows[seq] for seq in np.flatnonzero(is_chosen).tolist()]
+
     def has(self, *qualifiers: str) -> Mask:
         """Which events carry any of these. Presence decides: a set flag may hold "" or "0"."""
         found = np.zeros(len(self), bool)
@@ -66,7 +69,7 @@ class EventColumns:
 
     def numbers(self, qualifier: str, where: Mask | None = None) -> Floats:
         """A qualifier's value, or NaN, on every event or on the chosen ones."""
-        rows = self.rows if where is None else [self.rows[seq] for seq in np.flatnonzero(where)]
+        rows = self.rows if where is None else self.where(where)
         qualifier = str(qualifier)
         values = [row.qualifiers.get(qualifier) or "nan" for row in rows]
         try:

@@ -53,6 +53,6 @@ class Version(NamedTuple):
         return cls(issued_at, saved_at, hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest())
 
     def is_older_than(self, stored: sa.Row[Any]) -> bool:
-        """By the feed's own date; failing that, the file's; failing that, the same way each time."""
+        """By the feed's own date, or else the file's, or else in the same way each time."""
         ours = self.issued_at or UNDATED, self.saved_at, self.digest
         return ours < (stored.issued_at or UNDATED, stored.saved_at, stored.digest)

@@ -94,7 +94,7 @@ class Person(Struct, omit_defaults=True):
 
 
 class Names(Struct):
-    """Players and teams by provider id. Of two sources the higher authority wins, then the later."""
+    """Players and teams by provider id. The higher authority wins, and then the later date."""
 
     provider: str
     authority: int

@@ -1,11 +1,17 @@
 """Reading one field, so that an error names it and says where it is."""
 
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from touchline.etl.feed import FeedError
 
 T = TypeVar("T")
+
+
+def utc_time(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def field(source: Mapping[str, Any], name: str, parse: Callable[[Any], T], place: str) -> T:

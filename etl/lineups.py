@@ -13,7 +13,7 @@ class MatchTime:
     """Seconds played since kick-off. The match clock will not do: it jumps back at half-time."""
 
     def __init__(self, events: EventColumns, is_play: Mask, is_whistle: Mask) -> None:
-        """A period ends at its whistle; stray events can follow that. Without one, at its last play."""
+        """A period ends at its whistle, which stray events can follow, or else at its last play."""
         self.lengths: dict[int, float] = {}
         for period, start in PERIOD_STARTS.items():
             is_inside = events.period == period

@@ -136,11 +136,11 @@ def _could_answer(answer: Plays, cause: Plays) -> Mask:
         & answer["is_successful"]
         & ~cause["is_successful"]
     )
-    return fits & (answer["is_home"] != cause["is_home"]) & (answer["period"] == cause["period"])  # type: ignore[no-any-return]
+    return fits & (answer["is_home"] != cause["is_home"]) & (answer["period"] == cause["period"])
 
 
 def _answers(answer: Plays, cause: Plays) -> Mask:
     is_same_spot = metres(answer["x"], answer["y"], 100 - cause["x"], 100 - cause["y"]) < 5
     is_same_time = np.abs(answer["clock_seconds"] - cause["clock_seconds"]) <= 2
     is_block = answer["type_id"] == Type.SHOT_BLOCKED
-    return _could_answer(answer, cause) & is_same_time & (is_same_spot | is_block)  # type: ignore[no-any-return]
+    return _could_answer(answer, cause) & is_same_time & (is_same_spot | is_block)

@@ -73,7 +73,7 @@ def restore(engine: sa.Engine, programs: Programs, file: Path) -> None:
 
 
 def _run(engine: sa.Engine, programs: Programs, program: str, *arguments: str) -> None:
-    major = (engine.dialect.server_version_info or (0,))[0]
+    major = int((engine.dialect.server_version_info or (0,))[0])
     # In the environment, since anyone can list a process's arguments.
     password = engine.url.password or engine.url.query.get("password")
     environment = os.environ | ({"PGPASSWORD": str(password)} if password else {})

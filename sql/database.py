@@ -80,6 +80,7 @@ def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connecti
             connection.commit()
             yield connection
             connection.commit()
+            connection.exec_driver_sql("select pg_advisory_unlock_all()")
         finally:
             connection.invalidate()
 

@@ -33,7 +33,7 @@ def _create(connection: sa.Connection) -> tuple[str, str]:
     ).one()
     if not may_create:
         raise TouchlineError(
-            "this login may not create roles. Ask the server's administrator to run, in this database:\n"
+            "this login may not create roles. Ask an administrator to run, in this database:\n"
             f"  create role {quote(role)} login password '...';\n"
             f"  grant select on {', '.join(glossary()['views'])} to {quote(role)};"
         )

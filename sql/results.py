@@ -7,14 +7,15 @@ from typing import Any
 import sqlalchemy as sa
 from psycopg2 import extensions
 
-# Analysts want 1.5, not Decimal("1.5000"), from round() and avg().
-_NUMERIC = extensions.new_type(
-    extensions.DECIMAL.values,
-    "NUMERIC",
-    lambda text, cursor: (
-        None if text is None else int(text) if text.lstrip("-").isdecimal() else float(text)
-    ),
-)
+
+def _number(text: Any, cursor: Any) -> int | float | None:
+    """Analysts want 1.5, not Decimal("1.5000"), from round() and avg()."""
+    if text is None:
+        return None
+    return int(text) if text.lstrip("-").isdecimal() else float(text)
+
+
+_NUMERIC = extensions.new_type(extensions.DECIMAL.values, "NUMERIC", _number)
 BATCH_ROWS = 20_000
 
 
@@ -25,8 +26,10 @@ class Table:
     type_oids: Sequence[int] = ()
 
 
-def fetch(connection: sa.Connection, statement: str, **parameters: Any) -> Table:
-    result = connection.execute(sa.text(statement), parameters)
+def fetch(connection: sa.Connection, statement: str | sa.TextClause, **parameters: Any) -> Table:
+    result = connection.execute(
+        sa.text(statement) if isinstance(statement, str) else statement, parameters
+    )
     return Table(list(result.keys()), result.all())
 
 

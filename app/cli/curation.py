@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import Format, FormatOption, log
+from touchline.cli.common import log
+from touchline.cli.output import Format, FormatOption, show
 from touchline.cli.pipeline import run_job
 
 if TYPE_CHECKING:
@@ -156,7 +157,7 @@ def link(
     ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """List the players and teams that could not be linked across feeds, after taking your aliases."""
+    """Take your aliases, and list the links across feeds that are still in doubt."""
     from touchline.jobs import curation
     from touchline.sql.results import fetch
 
@@ -166,6 +167,4 @@ def link(
                 log.warning("%s: no feed has delivered %s yet.", aliases, unknown)
         run_job(context, None)
     with common.reading(context) as connection:
-        common.show(
-            fetch(connection, "select * from unlinked order by 1, 2, 4"), format, "Left unlinked"
-        )
+        show(fetch(connection, "select * from unlinked order by 1, 2, 4"), format, "Left unlinked")

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import Format, FormatOption, log
+from touchline.cli.common import log
+from touchline.cli.output import Format, FormatOption, show
 
 commands = typer.Typer()
 downloads = typer.Typer(help="Fetch public data.", no_args_is_help=True)
@@ -69,13 +70,12 @@ def demo(
 ) -> None:
     """Simulate a league as Opta files and rate it, in a database of its own."""
     from touchline.demo.run import run_demo
-    from touchline.settings import Settings
 
     if files and files.exists() and any(files.iterdir()):
         raise typer.BadParameter(f"{files} is not empty", param_hint="--files")
     log.info("Simulating a league. Its clubs, players and matches are all invented.")
     with common.progress_bar() as progress:
-        result = run_demo(Settings.from_environment(is_demo=True), seed, teams, files, progress)
+        result = run_demo(seed, teams, files, progress)
     agreement = ", ".join(f"{position} {value:.2f}" for position, value in result.recovery.items())
     log.info(
         "Rated %d simulated matches. Rank correlation with the planted skill: %s",
@@ -83,7 +83,7 @@ def demo(
         agreement,
     )
     log.info("Look further with: touchline --demo top, touchline --demo player NAME")
-    common.show(result.ranking, format, "The best of a simulated league, by rating per 90 minutes")
+    show(result.ranking, format, "Best by rating", shared=["competition", "season"])
 
 
 @downloads.command()
@@ -133,10 +133,6 @@ def run_job(
         log.error("Rejected %s: %s", rejection.path, rejection.error)
     with engine.connect() as connection:
         totals = status.summary(connection)
-        for path, count in status.waiting_files(connection).rows:
-            log.warning(
-                "%s: %d matches wait for the matches file that says who played.", path, count
-            )
     if report.fitted:
         log.info("Ratings are fresh, on %d matches.", totals.counted)
     elif models:
@@ -145,6 +141,9 @@ def run_job(
             if totals.counted
             else "There is no finished match to rate."
         )
+    if totals.waiting:
+        message = "Matches that wait for the matches file that says who played: %d, as in %s."
+        log.warning(message, totals.waiting, totals.waiting_in)
     if totals.unfinished:
         log.warning("Unfinished matches, held back from ratings: %d.", totals.unfinished)
     if totals.suspect:

@@ -8,11 +8,18 @@ from typing import Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import Format, FormatOption, MetricOption, log
+from touchline.cli.common import MetricOption, log
+from touchline.cli.output import Format, FormatOption, show
 
 commands = typer.Typer()
 
-Outfield = StrEnum("Outfield", {name: name for name in ("CD", "FB", "CM", "W", "ST")})
+
+class Outfield(StrEnum):
+    CD = "CD"
+    FB = "FB"
+    CM = "CM"
+    W = "W"
+    ST = "ST"
 
 
 class By(StrEnum):
@@ -54,11 +61,18 @@ def top(
 
     with common.reading(context) as connection:
         table = rankings.top(
-            connection, metric, position, competition, season, min_minutes, limit, not overall
+            connection,
+            metric,
+            position=position,
+            competition=competition,
+            season=season,
+            min_minutes=min_minutes,
+            limit=limit,
+            overall=overall,
         )
     if not table.rows:
         log.warning("Nobody has played enough; try a lower --min-minutes.")
-    common.show(table, format, f"{metric} per 90 minutes")
+    show(table, format, f"Best by {metric}", shared=["competition", "season"])
 
 
 @commands.command()
@@ -78,9 +92,9 @@ def player(
     details = [by] if by else [By.SEASON, By.TYPE] if format == Format.TABLE else [By.SEASON]
     with common.reading(context) as connection:
         for detail in details:
-            common.show(
-                rankings.player(connection, name, metric, detail.value), format, f"By {detail}"
-            )
+            table = rankings.player(connection, name, metric, detail.value)
+            shared = ["player", "team", "competition", "season", "metric"]
+            show(table, format, f"By {detail}", shared)
 
 
 @commands.command()
@@ -89,7 +103,7 @@ def sql(context: typer.Context, query: str, format: FormatOption = Format.TABLE)
     from touchline.sql.results import fetch_read_only
 
     with common.reading(context) as connection:
-        common.show(fetch_read_only(connection, query), format)
+        show(fetch_read_only(connection, query), format)
 
 
 @commands.command()
@@ -125,7 +139,7 @@ def status(
     with common.reading(context) as connection:
         tables = status(connection)
     if section or format == Format.CSV:
-        common.show(tables[section or Section.FRESHNESS], format)
+        show(tables[section or Section.FRESHNESS], format)
     elif format == Format.JSON:
         for number, (name, table) in enumerate(tables.items()):
             sys.stdout.write(f'{"," if number else "{"}"{name}": ')
@@ -133,7 +147,4 @@ def status(
         print("}")
     else:
         for name, table in tables.items():
-            if table.rows:
-                common.show(table, format, name.title())
-            else:
-                print(f"{name.title()}: none\n")
+            show(table, format, name.title())

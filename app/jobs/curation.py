@@ -116,7 +116,8 @@ def replace_aliases(connection: sa.Connection, path: Path) -> list[str]:
         connection.execute(aliases.insert(), rows)
     known = sa.text(
         "select kind, provider || ':' || provider_id from provider_ids union "
-        "select 'competition', provider || ':' || competition from store.matches join store.deliveries using (match_id)"
+        "select 'competition', provider || ':' || competition "
+        "from store.matches join store.deliveries using (match_id)"
     )
     named = {(row["kind"], row["alias"]) for row in rows}
     named |= {

@@ -1,8 +1,9 @@
 """Refit whatever is out of date, and publish it all in one transaction."""
 
 from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 import sqlalchemy as sa
@@ -15,6 +16,7 @@ from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits, model_settings
 
 THREADS = 3  # each keeps one server process busy
+MATCHES_AT_ONCE = 100  # rated in one query, whose hash tables then fit in memory
 
 
 @dataclass
@@ -85,11 +87,12 @@ def due_tasks(connection: sa.Connection) -> tuple[list[Task], list[str]]:
 def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, int], None]) -> None:
     from touchline.jobs import markov  # SciPy is slow to import, and most nights need none
 
-    def prepare(task: Task) -> None:
+    def prepare(task: Task) -> list[Future[None]]:
         markov.trace_paths(engine, task.settings, task.match_ids)
         task.fit_id = task.fit_id or markov.fit_model(
             engine, task.pool, task.model, task.settings, task.match_ids
         )
+        task.edition_id = markov.open_edition(engine, task.model, task.settings)
         _analyze(
             engine,
             "fits",
@@ -97,9 +100,12 @@ def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, i
             "state_action_pairs",
             "state_paths (match_id, settings_digest)",
         )
-        task.edition_id = markov.rate_matches(
-            engine, task.fit_id, task.model, task.settings, task.match_ids
-        )
+        rate = partial(markov.rate_matches, engine, task.fit_id, task.edition_id)
+        starts = range(0, len(task.match_ids), MATCHES_AT_ONCE)
+        return [
+            threads.submit(rate, task.match_ids[start : start + MATCHES_AT_ONCE])
+            for start in starts
+        ]
 
     on_progress(0, len(tasks))
     _analyze(
@@ -112,12 +118,14 @@ def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, i
         "aliases",
         "pool_rules",
     )
-    with ThreadPoolExecutor(THREADS) as threads:
-        for done, future in enumerate(
-            as_completed(threads.submit(prepare, task) for task in tasks), 1
-        ):
-            future.result()
+    threads = ThreadPoolExecutor(THREADS)
+    try:
+        for done, ratings in enumerate(threads.map(prepare, tasks), 1):
+            for rating in ratings:
+                rating.result()
             on_progress(done, len(tasks))
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _analyze(engine: sa.Engine, *tables: str) -> None:

@@ -15,8 +15,6 @@ from touchline.sql.tables.fits import fits, state_paths, transitions
 from touchline.sql.tables.ratings import edition_ids, fit_metrics
 from touchline.sql.vocabulary import PASSIVE, Ending, Possession
 
-MATCHES_AT_ONCE = 100  # keeps the server's hash tables in memory, however large the pool
-
 
 def trace_paths(engine: sa.Engine, settings: ModelSettings, match_ids: list[int]) -> None:
     """Only for the matches that lack one, which on most nights is a handful."""
@@ -70,11 +68,9 @@ def fit_model(
     return fit_id
 
 
-def rate_matches(
-    engine: sa.Engine, fit_id: int, model: str, settings: ModelSettings, match_ids: list[int]
-) -> int:
-    """A new edition of the pool's match ratings, under each of the model's metrics."""
-    with bulk_transaction(engine) as connection:
+def open_edition(engine: sa.Engine, model: str, settings: ModelSettings) -> int:
+    """A new, empty edition of match ratings under each of the model's metrics."""
+    with engine.begin() as connection:
         edition_id: int = connection.execute(sa.select(edition_ids.next_value())).scalar_one()
         metrics = [
             {"edition_id": edition_id, "metric": name, "version": metric.version(settings)}
@@ -83,13 +79,15 @@ def rate_matches(
             if metric.model == model
         ]
         connection.execute(fit_metrics.insert(), metrics)
-        for start in range(0, len(match_ids), MATCHES_AT_ONCE):
-            some = match_ids[start : start + MATCHES_AT_ONCE]
-            connection.execute(
-                query("rate_matches"),
-                {"fit_id": fit_id, "edition_id": edition_id, "match_ids": some},
-            )
     return edition_id
+
+
+def rate_matches(engine: sa.Engine, fit_id: int, edition_id: int, match_ids: list[int]) -> None:
+    with bulk_transaction(engine) as connection:
+        connection.execute(
+            query("rate_matches"),
+            {"fit_id": fit_id, "edition_id": edition_id, "match_ids": match_ids},
+        )
 
 
 def _counts(connection: sa.Connection, fit_id: int) -> Transitions:

@@ -1,5 +1,7 @@
 """How things stand: what an operator looks at in the morning."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from touchline.jobs.fit import due_tasks
@@ -8,7 +10,8 @@ from touchline.sql.results import Table, fetch
 _QUERIES = {
     "runs": """
         select
-            run_id, command, started_at, round(extract(epoch from finished_at - started_at), 1)::float as seconds,
+            run_id, command, started_at,
+            cast(extract(epoch from finished_at - started_at) as float) as seconds,
             matches_loaded, files_rejected, fits_published,
             case
                 when finished_at is null then 'running, or killed'
@@ -22,28 +25,46 @@ _QUERIES = {
         select
             pool, competition, season, count(*) filter (where is_finished) as matches,
             max(kickoff_at) as last_kickoff_at, max(loaded_at) as last_loaded_at,
-            case when pool = any(:behind) then 'behind: run touchline fit' else 'up to date' end as ratings
+            case when pool = any(:behind) then 'behind' else 'up to date' end as ratings
         from matches
         group by pool, competition, season
         order by pool, competition, season
     """,
     "fits": """
-        select pool, model, fit_id, matches, iterations, fitted_at, is_pinned from fits order by pool, model
+        select pool, model, fit_id, matches, iterations, fitted_at, is_pinned
+        from fits
+        order by pool, model
     """,
     "rejected": "select path, place, cause, rejected_at from rejected_files order by path, place",
     "held": "select provider, provider_match_id, reason, path from held_matches order by 3, 1, 2",
+    # A new qualifier comes in every match, so notes are summed.
     "findings": """
-        select severity, check_name, provider, provider_match_id, home_team || ' v ' || away_team as match, detail
+        select
+            severity, check_name, provider, provider_match_id,
+            home_team || ' v ' || away_team as match, detail
         from findings
         where severity <> 'note'
         union all
-        select severity, check_name, provider, null, count(*) || ' matches', detail || ', ' || sum(occurrences) || ' times'
+        select
+            severity, check_name, provider, null, count(*) || ' in all',
+            detail || ', ' || sum(occurrences) || ' times'
         from findings
         where severity = 'note'
         group by severity, check_name, provider, detail
         order by 1, 2, 3, 4, 6
     """,
 }
+_SUMMARY = sa.text("""
+    select
+        (select count(*) from store.counted_matches where is_finished) as counted,
+        (select count(*) from store.counted_matches where not is_finished) as unfinished,
+        (select count(distinct match_id) from findings where severity = 'error') as suspect,
+        count(*) as waiting,
+        min(path) as waiting_in
+    from store.deliveries
+    left join store.matches using (match_id)
+    where built_at is null and not is_removed
+""")
 
 
 def status(connection: sa.Connection) -> dict[str, Table]:
@@ -51,20 +72,6 @@ def status(connection: sa.Connection) -> dict[str, Table]:
     return {name: fetch(connection, text, behind=behind) for name, text in _QUERIES.items()}
 
 
-def summary(connection: sa.Connection) -> sa.Row[tuple[int, int, int]]:
+def summary(connection: sa.Connection) -> sa.Row[Any]:
     """The counts that a run ends with."""
-    counts = """
-        select
-            (select count(*) from store.counted_matches where is_finished) as counted,
-            (select count(*) from store.counted_matches where not is_finished) as unfinished,
-            (select count(distinct match_id) from findings where severity = 'error') as suspect
-    """
-    return connection.execute(sa.text(counts)).one()
-
-
-def waiting_files(connection: sa.Connection) -> Table:
-    """Files whose events are stored, but whose matches file has not come."""
-    return fetch(
-        connection,
-        "select path, count(*) from held_matches where reason like 'waiting%' group by 1 order by 1",
-    )
+    return connection.execute(_SUMMARY).one()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from touchline.etl.lineups import Lineups
 from touchline.etl.plays import Plays
@@ -15,6 +15,8 @@ class Interpretation:
     is_finished: bool
     # Ids that the interpreter does not know, such as "event type 97", and how often each came.
     unknown: Counter[str]
+    # What was mended on the way, in words.
+    repairs: list[str] = field(default_factory=list)
 
 
 def count_unknown(kind: str, ids: Iterable[object], known: Collection[object]) -> Counter[str]:

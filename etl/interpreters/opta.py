@@ -1,4 +1,4 @@
-"""What Opta's events mean. Deleted (43) and overturned (84) events match no case, and so drop out."""
+"""What Opta's events mean. Deleted (43) and overturned (84) ones match no case, and drop out."""
 
 import numpy as np
 

@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-import numpy as np
-
 from touchline.etl.columns import NOBODY, EventColumns, Mask, is_any
 from touchline.etl.feed import PERIOD_STARTS, Event, Sheet
 from touchline.etl.interpreters.opta_ids import EventType as E
@@ -69,8 +67,7 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_play: Mask) -> tuple[Lin
         return time.at(_BREAKS.get(event.period, event.period), clock)
 
     def of_team(team_id: str, *types: int) -> list[Event]:
-        is_chosen = (events.team == team_id) & is_any(events.type, *types)
-        return [events.rows[seq] for seq in np.flatnonzero(is_chosen)]
+        return events.where((events.team == team_id) & is_any(events.type, *types))
 
     teams = {
         side.team_id: _Team(lineups, side is sheet.home, unknown)

@@ -250,7 +250,7 @@ def _lineups(
     is_change = is_any(
         events.type, Kind.STARTING_XI, Kind.TACTICAL_SHIFT, Kind.SUBSTITUTION, Kind.PLAYER_OFF
     )
-    for seq in np.flatnonzero(is_change | is_dismissal):
+    for seq in np.flatnonzero(is_change | is_dismissal).tolist():
         event, detail = events.rows[seq], details[seq]
         is_home, at = (
             event.provider_team_id == sheet.home.team_id,

@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum
 import numpy as np
 
 from touchline.etl.columns import NOBODY, EventColumns, Integers, Mask, following, is_any, preceding
-from touchline.etl.feed import Sheet
+from touchline.etl.feed import SHOOT_OUT, Sheet
 from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
 from touchline.etl.interpreters.wyscout_lineups import read_lineups
 from touchline.etl.involvements import infer_receptions_and_carries
@@ -71,17 +71,24 @@ class Tag(StrEnum):
     BLOCKED = "2101"
 
 
+SHOTS = (Sub.SHOT, Sub.FREE_KICK_SHOT, Sub.PENALTY)
+SET_PIECE_PASSES = (Sub.CORNER, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.GOAL_KICK, Sub.THROW_IN)
 DRIBBLE_TAGS = ("501", "502", "503", "504")
-KNOWN_SUB_TYPES = {*range(10, 14), *range(20, 28), *range(30, 37), 40, 50, 51, 70, 71, 72, *range(80, 87), 90, 91, 100}  # fmt: skip
+KNOWN_SUB_TYPES = {*Sub, 22, 23, 24, 26, 40, 50, 51, *range(82, 87), 90, 91}
 KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *map(str, range(1201, 1224))} | {
     *["201", "301", "302", "401", "402", "601", "602", "702", "801", "802", "901", "1001"],
     *["1101", "1102", "1301", "1302", "1501", "1702", "1802", "1901", "2001"],
 }
 FOUL_SECONDS = 5  # how long before a foul its victim can have been on the ball
+HOLDING_SECONDS = 8
+# So many of a period's shots, corners and clearances, and such a share, are at the wrong end.
+FEWEST_WRONG, MOSTLY = 3, 0.8
 
 
 def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
-    plays = _classify(events, sheet)
+    plays = blank_plays(events, sheet)
+    repairs = _locate(plays, events)
+    _classify(plays, events)
     is_play = in_play(plays, events, sheet)
     is_interception = (
         is_play
@@ -91,7 +98,7 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
             | (events.sub_type == Sub.ACCELERATION)
         )
     )
-    was_in_hands = is_play & (events.sub_type == Sub.HAND_PASS)
+    was_in_hands = is_play & _was_in_hands(plays, events)
     plays = insert_before(
         plays,
         (np.flatnonzero(is_interception), implied(plays, is_interception, Type.INTERCEPTION)),
@@ -107,26 +114,18 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     unknown = count_unknown("event type", sub_types, KNOWN_SUB_TYPES)
     unknown += count_unknown("tag", events.qualifier_counts, KNOWN_TAGS)
     # No event marks the end, so the sheet decides; but not for events that stop before half-time.
-    return Interpretation(
-        plays, lineups, bool(sheet.is_finished and (events.period == 2).any()), unknown
-    )
+    is_finished = bool(sheet.is_finished and (events.period == 2).any())
+    return Interpretation(plays, lineups, is_finished, unknown, repairs)
 
 
-def _classify(events: EventColumns, sheet: Sheet) -> Plays:
+def _classify(plays: Plays, events: EventColumns) -> None:
     kind, sub, has = events.type, events.sub_type, events.has
-    is_shot = is_any(sub, Sub.SHOT, Sub.FREE_KICK_SHOT, Sub.PENALTY)
-    is_pass = (kind == Kind.PASS) | is_any(
-        sub, Sub.CORNER, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.GOAL_KICK, Sub.THROW_IN
-    )
+    is_shot, is_pass = is_any(sub, *SHOTS), (kind == Kind.PASS) | is_any(sub, *SET_PIECE_PASSES)
     is_goal = has(Tag.GOAL) & (kind != Kind.SAVE)  # the beaten keeper has the tag too
     is_own_goal, won, is_intercepting = has(Tag.OWN_GOAL), has(Tag.WON), has(Tag.INTERCEPTION)
     is_touch = sub == Sub.TOUCH
     goes_on_himself = (following(events.player) == events.player) & (events.player != NOBODY)
 
-    plays = blank_plays(events, sheet)
-    _locate(
-        plays, events, has_end=is_pass | is_any(sub, Sub.ACCELERATION, Sub.CLEARANCE, Sub.TOUCH)
-    )
     is_teammate_next = following(plays["is_home"]) == plays["is_home"]
     is_block = preceding(is_shot & has(Tag.BLOCKED)) & (
         preceding(plays["is_home"]) != plays["is_home"]
@@ -181,16 +180,46 @@ def _classify(events: EventColumns, sheet: Sheet) -> Plays:
         ]
     )
     plays["ending_id"] = choose([(is_own_goal, Ending.OWN_GOAL), (is_goal, Ending.GOAL)])
-    return plays
 
 
-def _locate(plays: Plays, events: EventColumns, has_end: Mask) -> None:
+def _locate(plays: Plays, events: EventColumns) -> list[str]:
     """Wyscout's y runs the other way, and two corners of its pitch stand for "no location"."""
+    sub = events.sub_type
     x, y, end_x, end_y = (events.stored[name] for name in ("x", "y", "end_x", "end_y"))
-    is_goal_kick = events.sub_type == Sub.GOAL_KICK
-    plays["x"], plays["y"] = np.where(is_goal_kick, 5, x), np.where(is_goal_kick, 50, 100 - y)
-    has_end = has_end & ~((end_x == end_y) & is_any(end_x, 0, 100))
-    plays["end_x"], plays["end_y"] = np.where(has_end, [end_x, 100 - end_y], np.nan)
+    has_end = (events.type == Kind.PASS) | is_any(
+        sub, *SET_PIECE_PASSES, Sub.ACCELERATION, Sub.CLEARANCE, Sub.TOUCH
+    )
+    has_end &= ~((end_x == end_y) & is_any(end_x, 0, 100))
+    places = np.array([x, 100 - y, *np.where(has_end, [end_x, 100 - end_y], np.nan)])
+
+    # Now and then a side's whole period is coded from the other end.
+    repairs = []
+    is_telling = is_any(sub, *SHOTS, Sub.CORNER, Sub.CLEARANCE)
+    is_telling &= events.period != SHOOT_OUT
+    is_wrong = is_telling & np.where(sub == Sub.CLEARANCE, x > 50, x < 50)
+    for period, is_home in sorted(set(plays[["period", "is_home"]][is_wrong].tolist())):
+        is_theirs = (plays["period"] == period) & (plays["is_home"] == is_home)
+        if (wrong := is_wrong[is_theirs].sum()) >= FEWEST_WRONG and wrong > MOSTLY * is_telling[
+            is_theirs
+        ].sum():
+            places[:, is_theirs] = 100 - places[:, is_theirs]
+            side = "home" if is_home else "away"
+            repairs.append(
+                f"the {side} side's period {period} came turned round, and was turned back"
+            )
+
+    places[:2, sub == Sub.GOAL_KICK] = [[5], [50]]
+    plays["x"], plays["y"], plays["end_x"], plays["end_y"] = places
+    return repairs
+
+
+def _was_in_hands(plays: Plays, events: EventColumns) -> Mask:
+    """Wyscout has no pick-up. A throw shows one, and so does a long pause in a side's own box."""
+    is_won_back = preceding(plays["is_home"]) != plays["is_home"]
+    has_paused = events.clock - preceding(events.clock) >= HOLDING_SECONDS
+    is_in_box = (plays["x"] <= 17) & (np.abs(plays["y"] - 50) <= 29)
+    is_kick = (events.type == Kind.PASS) & is_won_back & has_paused & is_in_box
+    return (events.sub_type == Sub.HAND_PASS) | is_kick
 
 
 def _victims(plays: Plays, is_foul: Mask) -> tuple[Integers, Plays]:

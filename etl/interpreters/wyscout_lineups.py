@@ -1,9 +1,9 @@
-"""Line-ups from a Wyscout match sheet, whose times are whole minutes, checked against the events."""
+"""Line-ups from a Wyscout match sheet, whose whole minutes the events refine."""
 
 import numpy as np
 
 from touchline.etl.columns import EventColumns, Mask
-from touchline.etl.feed import PERIOD_STARTS, Sheet
+from touchline.etl.feed import PERIOD_STARTS, Event, Sheet
 from touchline.etl.lineups import Lineups, MatchTime
 
 
@@ -13,8 +13,8 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_dismissal: Mask) -> Line
     lineups = Lineups(time)
     ids = events.stored["provider_player_id"]
 
-    def at_event(seq: int) -> float:
-        return time.at(events.rows[seq].period, events.rows[seq].clock_seconds)
+    def at_event(event: Event) -> float:
+        return time.at(event.period, event.clock_seconds)
 
     def at_minute(minute: int) -> float:
         """The 46th minute begins the second half; the 93rd is added time unless extra time came."""
@@ -31,7 +31,7 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_dismissal: Mask) -> Line
             at = at_minute(change.minute)
             if change.on:
                 if change.on in ids:
-                    at = min(at, at_event(ids.index(change.on)))
+                    at = min(at, at_event(events.rows[ids.index(change.on)]))
                 lineups.member(change.on, is_home).come_on(at)
             if change.off:
                 lineups.member(change.off, is_home).go_off(at)
@@ -39,7 +39,7 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_dismissal: Mask) -> Line
     # The foul that earned a card is timed better than the sheet, but not every card has one.
     listed = sheet.home.dismissals | sheet.away.dismissals
     dismissals = {player_id: at_minute(minute) for player_id, minute in listed.items()}
-    dismissals |= {ids[seq]: at_event(seq) for seq in np.flatnonzero(is_dismissal)}
+    dismissals |= {e.provider_player_id or "": at_event(e) for e in events.where(is_dismissal)}
     for player_id, at in dismissals.items():
         lineups.lose(player_id, at)
     return lineups

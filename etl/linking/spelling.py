@@ -23,6 +23,7 @@ _CLUB_WORDS = {
     "the",
 }
 _WOMEN = {"w", "wfc", "fcw", "lfc", "women", "womens", "ladies", "femenino", "feminin", "frauen"}
+_SYNONYMS = dict.fromkeys(_WOMEN, "women") | {"st": "saint", "utd": "united"}
 _OTHER_SIDES = {"b", "ii", "reserves", "youth", *(f"u{age}" for age in range(15, 24))}
 
 
@@ -35,7 +36,7 @@ def team_names_agree(first: Record, second: Record) -> bool:
 def player_names_agree(first: Record, second: Record, allow_one_word: bool = False) -> bool:
     """K. Mbappé agrees with Kylian Mbappe Lottin. Pedro agrees with João Pedro only if allowed."""
     return any(
-        one == other or _abbreviates(*sorted((one, other), key=_fullness), allow_one_word)
+        one == other or _abbreviates(one, other, allow_one_word)
         for one in spellings(first)
         for other in spellings(second)
     )
@@ -56,11 +57,12 @@ def _fullness(name: tuple[str, ...]) -> tuple[int, int]:
     return len(name), len("".join(name))
 
 
-def _abbreviates(short: tuple[str, ...], full: tuple[str, ...], allow_one_word: bool) -> bool:
+def _abbreviates(one: tuple[str, ...], other: tuple[str, ...], allow_one_word: bool) -> bool:
+    short, full = sorted((one, other), key=_fullness)
     if len(short) == 1:
         return allow_one_word and short[0] in full
-    given, other = sorted((short[0], full[0]), key=len)
-    is_same_given_name = given == other or (len(given) == 1 and other.startswith(given))
+    given, longer = sorted((short[0], full[0]), key=len)
+    is_same_given_name = given == longer or (len(given) == 1 and longer.startswith(given))
     family = {word for word in short[1:] if len(word) > 1}
     return is_same_given_name and bool(family) and family <= set(full[1:])
 
@@ -68,6 +70,6 @@ def _abbreviates(short: tuple[str, ...], full: tuple[str, ...], allow_one_word: 
 @cache
 def _team_words(name: str | None) -> tuple[set[str], set[str]]:
     """The words that name the club, and those that say which of its sides."""
-    found = {"women" if word in _WOMEN else word for word in words(name or "")} - _CLUB_WORDS
+    found = {_SYNONYMS.get(word, word) for word in words(name or "")} - _CLUB_WORDS
     side = found & {"women", *_OTHER_SIDES}
     return found - side, side

@@ -1,7 +1,6 @@
 """Stats Perform MA3, F24's successor: the same events under other names, as JSON or XML."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -19,7 +18,7 @@ from touchline.etl.feed import (
     Sheet,
     Side,
 )
-from touchline.etl.fields import field, optional_field
+from touchline.etl.fields import field, optional_field, utc_time
 from touchline.etl.readers.formats import Format
 from touchline.etl.readers.json_syntax import convert, parse_json
 from touchline.etl.readers.opta_syntax import Spelling, keep_repeat
@@ -77,7 +76,7 @@ def read_json(document: Document) -> Iterator[Content]:
 def read_xml(document: Document) -> Iterator[Content]:
     root = parse_xml(document.data)
     info, details = child(root, "{*}matchInfo"), child(root, "{*}liveData/{*}matchDetails")
-    total = {"total": score for score in _all(details, "{*}scores/{*}total")}
+    totals = _all(details, "{*}scores/{*}total")
     as_json = {
         "matchInfo": attributes_of(info)
         | {
@@ -86,7 +85,8 @@ def read_xml(document: Document) -> Iterator[Content]:
             "contestant": _all(info, "{*}contestants/{*}contestant"),
         },
         "liveData": {
-            "matchDetails": attributes_of(details) | {"scores": total},
+            "matchDetails": attributes_of(details)
+            | {"scores": {"total": totals[0] if totals else {}}},
             "event": [
                 attributes_of(event) | {"qualifier": _all(event, "{*}qualifier")}
                 for event in root.iterfind("{*}liveData/{*}events/{*}event")
@@ -114,7 +114,7 @@ def _contents(match: _Match) -> Iterator[Content]:
             (str(e.attributes.get("lastModified", "")) for e in events), default=""
         ),
     }
-    times = [optional_field(stamps, name, _utc, "matchInfo") for name in stamps]
+    times = [optional_field(stamps, name, utc_time, "matchInfo") for name in stamps]
     issued_at = max(filter(None, times), default=None)
     yield MatchEvents(PROVIDER, match.match_info.id, issued_at, header, events)
     players = {
@@ -137,7 +137,7 @@ def _header(info: _Info, details: _Details) -> Sheet:
     return Sheet(
         info.competition.name,
         info.tournament_calendar.name,
-        field(kickoff, "date", _utc, "matchInfo"),
+        field(kickoff, "date", utc_time, "matchInfo"),
         sides["home"],
         sides["away"],
         optional_field({"week": info.week}, "week", int, "matchInfo"),
@@ -156,11 +156,6 @@ def _event(attributes: dict[str, Any]) -> Event:
         else:
             event.qualifiers[qualifier_id] = value
     return event
-
-
-def _utc(text: str) -> datetime:
-    time = datetime.fromisoformat(text)
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 _NAME = "Stats Perform MA3"

@@ -21,6 +21,7 @@ from touchline.etl.feed import (
     Sheet,
     Side,
 )
+from touchline.etl.fields import optional_field, utc_time
 from touchline.etl.readers.formats import Format, nothing
 from touchline.etl.readers.json_syntax import convert, parse_json
 
@@ -130,7 +131,7 @@ class _Match(Struct):
     home_score: int | None = None
     away_score: int | None = None
     match_week: int | None = None
-    last_updated: datetime | None = None
+    last_updated: str | None = None
 
 
 def read_matches(document: Document) -> Iterator[Content]:
@@ -145,7 +146,8 @@ def read_matches(document: Document) -> Iterator[Content]:
             Side(str(away.away_team_id), away.away_team_name, match.away_score),
             match.match_week,
         )
-        issued_at = match.last_updated and match.last_updated.replace(tzinfo=UTC)
+        stamp = {"last_updated": match.last_updated}
+        issued_at = optional_field(stamp, "last_updated", utc_time, f"match {match.match_id}")
         yield MatchSheet(PROVIDER, str(match.match_id), issued_at, sheet)
 
 

@@ -24,7 +24,7 @@ def xml_marks(head: bytes) -> set[str]:
     """The first few tags and their attributes' names, which tell feeds apart."""
     marks = _Marks()
     try:
-        etree.XMLParser(target=marks, **_SAFE).feed(head)  # type: ignore[call-overload]
+        etree.XMLParser(target=marks, **_SAFE).feed(head)  # type: ignore[arg-type]
     except _EnoughError:
         pass
     except etree.XMLSyntaxError as error:

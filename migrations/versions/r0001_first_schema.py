@@ -437,3 +437,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("match_id", "settings_digest"),
         schema="store",
     )
+    # Read whole on every fit, and PostgreSQL's default compression is slow.
+    for column in (
+        "seqs",
+        "player_record_ids",
+        "type_ids",
+        "state_ids",
+        "next_state_ids",
+        "actor_signs",
+        "next_signs",
+    ):
+        op.execute(f"alter table store.state_paths alter column {column} set storage external")

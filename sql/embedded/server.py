@@ -32,7 +32,6 @@ cluster_name = 'touchline'
 shared_buffers = 256MB
 max_wal_size = 2GB
 random_page_cost = 1.1
-default_toast_compression = lz4
 jit = off
 """
 
@@ -108,7 +107,8 @@ class EmbeddedServer:
         options = ["--log=server.log", f"--options=-p {login.port}", f"--timeout={WAIT_SECONDS}"]
         for seconds_left in reversed(range(ORPHAN_SECONDS)):
             try:
-                return self._run(self.data, "pg_ctl", "start", *options)
+                self._run(self.data, "pg_ctl", "start", *options)
+                return
             except TouchlineError:
                 if not (seconds_left and self._has_orphans()):
                     raise
@@ -170,7 +170,7 @@ class EmbeddedServer:
     def _run(self, data: Path, program: str, *arguments: str, input: str = "") -> None:
         version = data / "PG_VERSION"
         major = int(version.read_text()) if version.exists() else MAJOR_VERSION
-        command = [bin_folder(self.home, major, self.given_bin) / program, *arguments]
+        command = [str(bin_folder(self.home, major, self.given_bin) / program), *arguments]
         environment = {"PATH": os.defpath, "LC_ALL": "C", "PGDATA": str(data.resolve())}
         as_user: dict[str, Any] = {}
         if is_root():

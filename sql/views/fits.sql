@@ -13,6 +13,11 @@ select
 from store.fits
 where edition_id is not null;
 
+create or replace view metrics as
+select metric, version, pool, model, fit_id
+from store.fit_metrics
+join store.fits using (edition_id);
+
 -- A state's id spells its context in decimal digits; queries/state_paths.sql writes them.
 -- A variable that the model leaves out is 0. Ids under 10 are the absorbing states.
 create or replace view states as

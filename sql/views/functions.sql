@@ -20,9 +20,9 @@ returns text immutable parallel safe
 return case
     when role = 'goalkeeper' or role is null and mean_x < 17 then 'GK'
     when role = 'defender' or role is null and mean_x < 42 then
-        case when mean_width >= 29 and mean_x >= 36 then 'FB' else 'CD' end
+        case when mean_width >= 32 then 'FB' else 'CD' end
     when role = 'forward' or role is null and mean_x >= 62 then
         case when mean_width >= 28 then 'W' else 'ST' end
-    when mean_width >= 28 then case when mean_x >= 50 then 'W' else 'FB' end
+    when mean_width >= 29 then 'W'
     else 'CM'
 end;

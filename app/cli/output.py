@@ -1,0 +1,88 @@
+"""Results on standard output: a table for people, or CSV or JSON for programs."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from touchline.sql.results import Table
+
+MAX_PRINTED_ROWS = 1000
+PIPE_WIDTH = 10_000  # so that nothing wraps in a log or a pipe
+
+log = logging.getLogger(__name__)
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+
+
+def show(table: "Table", format: Format, title: str = "", shared: Sequence[str] = ()) -> None:
+    """In a table for people, a `shared` column that has one value goes into the title."""
+    from touchline.analytics import export
+
+    if format == Format.CSV:
+        export.write_csv(table, sys.stdout)
+    elif format == Format.JSON:
+        export.write_json(table, sys.stdout)
+    else:
+        _print_table(table, title, shared)
+
+
+def _print_table(table: "Table", title: str, shared: Sequence[str]) -> None:
+    from rich import box, console, text
+    from rich import table as rich_table
+
+    rows = list(islice(table.rows, MAX_PRINTED_ROWS + 1))
+    printed = rich_table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    columns, in_title = [], []
+    for index, name in enumerate(table.columns):
+        values = [row[index] for row in rows[:MAX_PRINTED_ROWS]]
+        cells = [_readable(value, name) for value in values]
+        if name in shared and len(set(cells)) == 1:
+            in_title.append(cells[0])
+            continue
+        is_number = any(type(value) in (int, float) for value in values)
+        # As Text, so that brackets in a name are not read as markup.
+        printed.add_column(
+            text.Text(name), justify="right" if is_number else "left", overflow="fold"
+        )
+        columns.append(map(text.Text, cells))
+    for row in zip(*columns, strict=True):
+        printed.add_row(*row)
+
+    output = console.Console(width=None if sys.stdout.isatty() else PIPE_WIDTH)
+    if title:
+        output.print(text.Text(": ".join(filter(None, [title, ", ".join(in_title)])), "bold"))
+    output.print(printed if rows or not title else "none", "")
+    if len(rows) > MAX_PRINTED_ROWS:
+        log.warning("Only the first %d rows are shown; --format csv gives all.", MAX_PRINTED_ROWS)
+
+
+def _readable(value: Any, column: str) -> str:
+    from touchline.analytics.export import as_text
+
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return f"{value.astimezone():%Y-%m-%d %H:%M}"
+    if isinstance(value, float):
+        decimals = {"minutes": 0, "seconds": 1}.get(column, 4)
+        return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
+    # A control character from a feed could drive the terminal.
+    return "".join(letter if letter.isprintable() else " " for letter in as_text(value))

@@ -1,0 +1,53 @@
+"""The demo: the real pipeline on a simulated league, judged against the planted skills."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import sqlalchemy as sa
+
+from touchline.analytics.rankings import OUTFIELD, top
+from touchline.demo.simulate import Season, simulate
+from touchline.jobs import nightly
+from touchline.models.markov import MODELS
+from touchline.models.metrics import DEFAULT_METRIC
+from touchline.settings import Settings
+from touchline.sql.database import create_engine, job_lock
+from touchline.sql.results import Table
+from touchline.sql.tables import SCHEMA
+
+BEST_IN_EACH_POSITION = 3
+
+
+@dataclass
+class Demo:
+    matches: int
+    ranking: Table
+    recovery: dict[str, float]
+
+
+def run_demo(seed: int, teams: int, keep_files_in: Path | None, progress: nightly.Progress) -> Demo:
+    engine = create_engine(Settings.from_environment(is_demo=True).url())
+    with job_lock(engine) as connection:
+        connection.execute(sa.schema.DropSchema(SCHEMA, cascade=True, if_exists=True))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = keep_files_in or Path(scratch)
+        season = simulate(folder, seed, teams, progress)
+        report = nightly.run(engine, "demo", [folder], MODELS, progress=progress)
+    with engine.connect() as connection:
+        ranking = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
+        return Demo(
+            report.loading.matches_loaded, ranking, recovery(connection, season, DEFAULT_METRIC)
+        )
+
+
+def recovery(connection: sa.Connection, season: Season, metric: str) -> dict[str, float]:
+    """Spearman's correlation of rating with planted skill, within each position."""
+    skills = {player.name: player.skill for club in season.clubs for player in club.squad}
+    query = sa.text("select player, position, per90 from outfield_ratings where metric = :metric")
+    rated = pd.read_sql(query, connection, params={"metric": metric})
+    rated["skill"] = rated["player"].map(skills)
+    ranks = rated.groupby("position")[["per90", "skill"]].rank().groupby(rated["position"])
+    found = {position: group["per90"].corr(group["skill"]) for position, group in ranks}
+    return {position: found[position] for position in OUTFIELD if position in found}

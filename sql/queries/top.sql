@@ -1,0 +1,17 @@
+with ranked as (
+    select
+        row_number() over (
+            partition by case when not :overall then position end order by per90 desc, player
+        ) as rank,
+        player, team, position, competition, season, matches, minutes, per90, player_id
+    from outfield_ratings
+    where metric = :metric
+        and position = any(:positions)
+        and (:competition is null or competition = :competition)
+        and (:seasons is null or season = any(:seasons))
+        and minutes >= coalesce(:min_minutes, least(:floor, :share * 90 * team_matches))
+)
+
+select * from ranked
+where rank <= :limit
+order by case when not :overall then array_position(:positions, position) end, rank
