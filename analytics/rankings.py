@@ -1,4 +1,4 @@
-"""Who is best, and what one player's rating is made of. Only views, so a read-only login will do."""
+"""Who is best, and what a rating is made of. Only views, so a read-only login will do."""
 
 import logging
 from typing import Literal

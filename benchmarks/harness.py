@@ -15,8 +15,6 @@ from tests.real_data import DATA
 from touchline.sql.database import plain_url
 from touchline.sql.embedded.server import EmbeddedServer
 
-TOUCHLINE = [sys.executable, "-m", "touchline"]
-
 
 class Bench:
     def __init__(self, folder):

@@ -3,8 +3,9 @@
 import statistics
 from pathlib import Path
 
-from benchmarks.harness import TOUCHLINE, benchmark
+from benchmarks.harness import benchmark
 from tests import real_data
+from tests.database import TOUCHLINE
 
 PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
 RUNS = 3  # of ours, whose few seconds are noisier than the peer's minutes

@@ -59,12 +59,18 @@ class EmbeddedServer:
         with FileLock(self.home / "server.lock"):
             if not self.data.exists():
                 self._create()
-            if not self._is_running():
-                self._launch()
-            login = self._login()
-            url = sa.URL.create("postgresql+psycopg2", OWNER, login.password, HOST, login.port)
-            self._ensure_database(url, database)
-        return url.set(database=database)
+            deadline = time.monotonic() + WAIT_SECONDS
+            while True:
+                if not self._is_running():
+                    self._launch()
+                try:
+                    return self._ensure_database(database)
+                except sa.exc.OperationalError as error:
+                    # Connections fail while a server starts, recovers or dies. Others are refused.
+                    is_refusal = "FATAL" in str(error) and "the database system" not in str(error)
+                    if is_refusal or error.statement or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.1)
 
     def stop(self) -> bool:
         """Stop the server, and say whether it was running."""
@@ -134,26 +140,17 @@ class EmbeddedServer:
         except psutil.Error as error:  # in a container even root may not look
             return isinstance(error, psutil.AccessDenied)
 
-    def _ensure_database(self, url: sa.URL, database: str) -> None:
+    def _ensure_database(self, database: str) -> sa.URL:
+        login = self._login()
+        url = sa.URL.create("postgresql+psycopg2", OWNER, login.password, HOST, login.port)
         engine = sa.create_engine(
             url.set(database="postgres"), poolclass=sa.NullPool, isolation_level="AUTOCOMMIT"
         )
-        with self._connect_when_ready(engine) as connection:
+        with engine.connect() as connection:
             exists = sa.text("select 1 from pg_database where datname = :name")
             if not connection.scalar(exists, {"name": database}):
                 connection.exec_driver_sql(f'create database "{database}"')
-
-    def _connect_when_ready(self, engine: sa.Engine) -> sa.Connection:
-        """A server that is starting, or recovering from a crash, turns connections away."""
-        deadline = time.monotonic() + WAIT_SECONDS
-        while True:
-            try:
-                return engine.connect()
-            except sa.exc.OperationalError as error:
-                is_refusal = "FATAL" in str(error) and "the database system is" not in str(error)
-                if is_refusal or time.monotonic() > deadline or not self._is_running():
-                    raise
-                time.sleep(0.1)
+        return url.set(database=database)
 
     def _login(self) -> Login:
         return Login(**json.loads((self.home / "login.json").read_text()))

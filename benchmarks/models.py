@@ -1,0 +1,70 @@
+"""The figures that docs/methods.md gives for the models."""
+
+import tempfile
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from benchmarks.harness import benchmark
+from tests import real_data
+from tests.database import Database
+from tests.models.oracle import largest_error
+from touchline.demo.run import recovery
+from touchline.demo.simulate import simulate
+
+NEAR_GOAL = """
+    select type, sum(occurrences * case team when 'home' then value else -value end) / sum(occurrences)
+    from states where model = 'chain' and zone in (19, 20) group by type
+"""
+STARTERS = """
+    select avg(value) from player_match_ratings join appearances as a using (match_id, player_id)
+    where metric = %(metric)s and a.is_starter group by is_home order by is_home desc
+"""
+# The thresholds were chosen on the first half of these appearances, by date.
+POSITIONS = """
+    with judged as (
+        select
+            ntile(2) over (order by kickoff_at) as half,
+            formation_position as truth,
+            store.position_by_location(r.role, mean_x, mean_width) as by_location,
+            case r.role when 'defender' then 'CD' when 'forward' then 'ST' else 'CM' end as by_role
+        from store.appearances as a
+        join store.player_records as r on r.record_id = player_record_id
+        join matches using (match_id)
+        where formation_position <> 'GK' and r.role is not null and a.minutes > 20
+    )
+    select avg(cast(by_location = truth as integer)), avg(cast(by_role = truth as integer))
+    from judged where half = 2
+"""
+SEEDS = (2, 3, 4)  # the simulator was written against seed 1
+
+with benchmark() as bench:
+    db = Database(sa.make_url(bench.new_database()))
+    db.run(real_data.unpacked("opta/ligue1-2016.tar.xz"))
+    values = dict(db.rows(NEAR_GOAL))
+    for type, thesis in (("shot", 0.19), ("ball_received", 0.087), ("pass", 0.032)):
+        bench.report(f"Ligue 1: V of {type} in zones 19 and 20 (thesis {thesis})", values[type])
+    for metric in ("i21", "rating"):
+        for side, mean in zip(("home", "away"), db.column(STARTERS, metric=metric), strict=True):
+            bench.report(f"Ligue 1: mean {metric} of a starter, {side}", mean)
+    error = max(largest_error(db, fit_id) for fit_id in db.column("select fit_id from fits"))
+    bench.report("Ligue 1: largest error of V or Q", error, at_most=1e-8)
+    [(by_location, by_role)] = db.rows(POSITIONS)
+    bench.report("Ligue 1: position by role alone", by_role)
+    bench.report("Ligue 1: position by role and location", by_location, at_least=by_role)
+
+    found = []
+    for seed in SEEDS:
+        db = Database(sa.make_url(bench.new_database()))
+        with tempfile.TemporaryDirectory() as folder, db.engine.connect() as connection:
+            season = simulate(Path(folder), seed, teams=12)
+            db.run(folder)
+            found.append(
+                {metric: recovery(connection, season, metric) for metric in ("rating", "i21")}
+            )
+    for position in found[0]["rating"]:
+        for metric, floor in (("rating", 0.6), ("i21", None)):
+            mean = sum(run[metric][position] for run in found) / len(found)
+            bench.report(
+                f"Simulated: {metric} against planted skill, {position}", mean, at_least=floor
+            )

@@ -1,0 +1,196 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from tests.database import assert_same_ratings
+from tests.feeds.opta import as_ma3
+from touchline.etl.linking import evidence
+from touchline.etl.linking.aliases import read_aliases
+from touchline.etl.linking.records import Fixture, Groups, Record
+from touchline.etl.linking.spelling import player_names_agree, team_names_agree
+from touchline.sql.errors import TouchlineError
+
+
+def record(name, provider="opta", born=None):
+    return Record(0, provider, f"{name}{born or ''}", name, birth_date=born)
+
+
+@pytest.fixture
+def short_names(league):
+    players = [player for club in league[1].clubs for player in club.squad]
+    return {str(player.id): f"{player.first_name[0]}. {player.last_name}" for player in players}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_match_from_two_feeds_counts_once_under_the_same_players(
+    db, rated, feeds, tmp_path, order
+):
+    ma3 = tmp_path / "ma3.json"
+    ma3.write_bytes(as_ma3(min(feeds.glob("f24-*"))))  # without names, so only shirts can link
+    for path in [feeds, ma3][::order]:
+        db.run(path)
+    assert_same_ratings(db, rated)
+    for view in ("matches", "teams", "players", "appearances", "involvements", "events", "fits"):
+        assert db.value(f"select count(*) from {view}") == rated.value(
+            f"select count(*) from {view}"
+        )
+    assert db.column("select reason from held_matches") == ["counted from another feed"]
+
+    db.cli("remove", "9900001")
+    assert db.rows("select count(*), min(provider), max(provider) from matches") == [
+        (11, "opta", "opta")
+    ]
+
+
+def test_a_club_that_changes_feed_keeps_its_careers(db, rated, feeds, short_names):
+    later = sorted(feeds.glob("f24-*"))[6:]
+    db.run(*(set(feeds.iterdir()) - set(later)))
+    careers = "select distinct player_id, player, team_id, team from appearances"
+    before = set(db.rows(careers))
+    known = db.column(
+        "select provider_id from provider_ids join appearances on (kind, id) = ('player', player_id)"
+    )
+    debutants = dict(
+        db.rows(
+            "select provider_id, name from provider_ids where provider_id <> all(%(ids)s)",
+            ids=known,
+        )
+    )
+    for file in later:
+        file.write_bytes(as_ma3(file, short_names | debutants))
+    db.run(feeds)
+    assert before <= set(db.rows(careers)) and len(db.rows(careers)) == len(rated.rows(careers))
+    assert db.rows("select distinct pool, matches from fits order by 1") == [
+        ("opta", 6),
+        ("statsperform", 6),
+    ]
+    assert "separate fits" in db.cli("top").stderr
+
+    db.cli("pool", "opta", "--provider", "statsperform")
+    assert_same_ratings(db, rated)
+
+
+def test_aliases_join_part_and_rename(db, feeds, short_names, tmp_path):
+    file = max(feeds.glob("f24-*"))
+    one, other = [id for id in short_names if f'player_id="{id}"' in file.read_text()][:2]
+    file.write_bytes(as_ma3(file, short_names | {one: "Nickname"}))
+    db.run(feeds)
+
+    def is_linked(id):
+        query = "select count(distinct id) from provider_ids where provider_id in %(ids)s"
+        return db.value(query, ids=(id, f"x{int(id):x}z")) == 1
+
+    assert (is_linked(one), is_linked(other)) == (False, True)
+    (tmp_path / "aliases.csv").write_text(
+        f"kind,alias,same_as\nplayer,statsperform:x{int(one):x}z,opta:{one}\nplayer,opta:{other},\n"
+        "competition,statsperform:Simulated League,Play-offs\nteam,opta:404,opta:90001\n"
+    )
+    assert "team opta:404" in db.cli("link", tmp_path / "aliases.csv").stderr
+    assert (is_linked(one), is_linked(other)) == (True, False)
+    assert db.column("select distinct competition from player_season_ratings order by 1") == [
+        "Play-offs",
+        "Simulated League",
+    ]
+
+
+def test_it_never_guesses_between_two_candidates():
+    twins = [record("Jon Berg"), record("Jan Berg")]
+    short, other = record("J. Berg", "statsperform"), record("Al Ek")
+    other_short = record("A. Ek", "statsperform")
+    teams = [
+        record(name, provider)
+        for provider in ("opta", "statsperform")
+        for name in ("Hosts", "Guests")
+    ]
+    kickoff = datetime(2020, 1, 1, tzinfo=UTC)
+    fixtures = [
+        Fixture(
+            1, "opta", kickoff, True, *teams[:2], {teams[0]: [(p, None) for p in (*twins, other)]}
+        ),
+        Fixture(
+            2,
+            "statsperform",
+            kickoff,
+            True,
+            *teams[2:],
+            {teams[2]: [(short, None), (other_short, None)]},
+        ),
+    ]
+    team_groups, players = Groups(teams, []), Groups([*twins, short, other, other_short], [])
+    evidence.link_teams(team_groups, fixtures)
+    evidence.link_players(players, team_groups, fixtures, {})
+    assert players.are_one(other, other_short)
+    assert players.members[short] == {short}
+    assert {frozenset(pair) for pair in players.open_doubts()} == {
+        frozenset([twin, short]) for twin in twins
+    }
+
+
+def test_a_name_alone_links_nothing_and_a_birthday_decides():
+    born = date(1990, 1, 2)
+    one, same, namesake = (
+        record("Al Ek", born=born),
+        record("A. Ek", "wyscout", born),
+        record("Al Ek", "statsbomb"),
+    )
+    men, women = [
+        [record(name, provider) for name in ("Hosts", rival)]
+        for provider, rival in (("opta", "A"), ("statsperform", "B"))
+    ]
+    kickoff = datetime(2020, 1, 1, tzinfo=UTC)
+    fixtures = [
+        Fixture(1, "opta", kickoff, True, *men),
+        Fixture(2, "statsperform", kickoff + timedelta(hours=2), True, *women),
+    ]
+    teams, players = Groups(men + women, []), Groups([one, same, namesake], [])
+    evidence.link_teams(teams, fixtures)
+    evidence.link_players(players, teams, fixtures, {})
+    assert not teams.are_one(men[0], women[0]) and not evidence.find_duplicates(teams, fixtures)
+    assert players.members[one] == {one, same}
+
+
+@pytest.mark.parametrize(
+    ("agree", "one", "other", "expected"),
+    [
+        (player_names_agree, "K. Ødegård", "Kai Odegard Lund", True),
+        (player_names_agree, "K. Berg", "Jon Berg", False),
+        (player_names_agree, "Kai Berg", "Kim Berg", False),
+        (player_names_agree, "Pedro", "João Pedro", False),
+        (team_names_agree, "St Étienne", "AS Saint-Etienne", True),
+        (team_names_agree, "Hosts", "Hosts WFC", False),
+        (team_names_agree, "Hosts Women", "Hosts WFC", True),
+        (team_names_agree, "Hosts City", "Hosts United", False),
+        (team_names_agree, "Hosts", "Hosts U21", False),
+    ],
+)
+def test_spellings(agree, one, other, expected):
+    assert agree(record(one), record(other)) == agree(record(other), record(one)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "kind,alias,same_as\nplayer,opta:1,wyscout:2\n",
+        "\ufeffOur aliases;;\r\n\r\nSame as;Kind;Alias;Note\r\n;;\r\n Wyscout:2 ;Player;OPTA:1;é\r\n",
+        'kind\talias\tsame_as\n"player"\t"opta:1"\t"wyscout:2"\n\n',
+    ],
+)
+def test_alias_files_as_people_save_them(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text, "utf-8")
+    assert read_aliases(tmp_path / "a.csv") == [
+        {"kind": "player", "alias": "opta:1", "same_as": "wyscout:2"}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("coach,opta:1,opta:2", "line 2: kind"),
+        ("team,1,opta:2", "line 2: alias cannot be '1'"),
+        ("team,opta:1,opta:2\nteam,opta:1,", "line 3: .* twice"),
+    ],
+)
+def test_a_bad_alias_names_its_line(tmp_path, row, message):
+    (tmp_path / "a.csv").write_text(f"kind,alias,same_as\n{row}")
+    with pytest.raises(TouchlineError, match=f"a.csv, {message}"):
+        read_aliases(tmp_path / "a.csv")

@@ -1,0 +1,103 @@
+"""Providers' own files. Only aggregate figures and public results stand here."""
+
+import pytest
+
+from tests.models.oracle import count_by_hand, largest_error, stored_counts
+from tests.real_data import DATA, needs_real_data, unpacked
+
+pytestmark = needs_real_data
+SCORES_DIFFER = """
+    select provider_match_id from matches
+    where not has_official_score or (home_goals, away_goals) <> (home_event_goals, away_event_goals)
+"""
+
+
+@pytest.fixture(scope="module")
+def ligue_1(new_database):
+    with new_database() as db:
+        db.cli("run", DATA / "opta" / "ligue1-2016.tar.xz")
+        yield db
+
+
+def test_ligue_1_loads_whole(ligue_1):
+    assert ligue_1.rows(
+        "select count(*), sum(home_goals + away_goals), sum(home_goals) from matches"
+    ) == [(190, 482, 290)]
+    assert ligue_1.value("select count(*) from events") == 335_429
+    assert ligue_1.value("select count(*) from findings") == 0
+    assert ligue_1.rows(
+        "select count(distinct type), count(*) - count(source_event_id) from involvements"
+    ) == [(20, 0)]
+    top = ligue_1.top()
+    assert len(top) == 50 and not top.player.str.startswith("opta player").any()
+
+
+def test_ligue_1_values_have_the_expected_sizes(ligue_1):
+    carries = ligue_1.value("select count(*) / 190.0 from involvements where type = 'ball_carry'")
+    near_goal = ligue_1.rows("""
+        select type, sum(occurrences * case team when 'home' then value else -value end) / sum(occurrences)
+        from states
+        where model = 'chain' and zone in (19, 20) and type in ('shot', 'ball_received', 'pass')
+        group by type
+    """)
+    starters = ligue_1.column("""
+        select avg(value) from player_match_ratings as r join appearances as a using (match_id, player_id)
+        where metric = 'i21' and a.is_starter group by is_home order by is_home desc
+    """)
+    assert carries == pytest.approx(130, rel=0.1)
+    assert dict(near_goal) == pytest.approx(
+        {"shot": 0.20, "ball_received": 0.10, "pass": 0.045}, rel=0.1
+    )
+    assert starters == pytest.approx([1.6, -0.4], rel=0.15)
+
+
+def test_ligue_1_counts_and_values_match_an_independent_reckoning(ligue_1):
+    for fit_id, settings in ligue_1.rows("select fit_id, settings from fits"):
+        assert stored_counts(ligue_1, fit_id) == count_by_hand(ligue_1, settings)
+        assert largest_error(ligue_1, fit_id) < 1e-8
+
+
+def test_samples_of_ten_years(db):
+    db.cli("run", unpacked("opta/samples.tar.xz"))
+    scores = {
+        id: (home, away)
+        for id, home, away in db.rows(
+            "select provider_match_id, home_event_goals, away_event_goals from matches"
+        )
+    }
+    assert len(scores) == 10
+    assert [scores[id] for id in ("731767", "731820", "731815")] == [(3, 1), (2, 1), (1, 1)]
+    assert db.value("select count(*) from findings") == 0
+    assert db.value("select count(*) from matches where has_official_score") == 5
+    assert (
+        db.value("select count(*) from appearances where player = 'Lionel Messi'") == 1
+    )  # by the F9
+
+
+def test_all_of_wyscout(db):
+    db.cli("run", DATA / "wyscout")
+    assert (
+        db.rows("select count(distinct match_id) from player_match_ratings group by metric")
+        == [(1255,)] * 5
+    )
+    assert db.column(SCORES_DIFFER) == ["2499781"]
+    assert db.column("select provider_match_id from findings where check_name = 'score'") == [
+        "2499781"
+    ]
+    assert (
+        db.value("select count(*) from findings where check_name in ('starters', 'unknown_id')")
+        == 0
+    )
+    assert db.value(r"select count(*) from players where name like '%\\u%'") == 0
+    assert "L. Messi" in set(db.top(competition="la liga", overall=True, limit=3).player)
+
+
+def test_two_wsl_seasons_and_statsbomb(db):
+    db.cli("run", *(DATA / "opta").glob("wsl-*"), DATA / "statsbomb")
+    assert db.rows("select pool, season, count(*) from matches group by 1, 2 order by 1, 2") == [
+        ("statsbomb", "2015/2016", 40), ("statsperform", "2024/2025", 132), ("statsperform", "2025/2026", 112),
+    ]  # fmt: skip
+    assert db.column(SCORES_DIFFER) == []
+    assert db.value("select count(*) from findings") == 0
+    # The women's "Everton FC" and "Leicester City FC" are not the men's.
+    assert db.value("select count(*) - count(distinct (kind, id)) from provider_ids") == 0
