@@ -3,7 +3,7 @@ BIN := .venv/bin
 PACKAGES := app analytics etl migrations models sql
 # The strict editable install links file by file, so a new file needs a reinstall.
 FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
+INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
 
 .PHONY: demo test lint format install dictionary bench
 
@@ -26,8 +26,8 @@ format: install
 install: .venv/installed-dev-$(FILES)
 
 dictionary: install
-	$(BIN)/touchline --demo db dictionary > .venv/dictionary.md
-	mv .venv/dictionary.md docs/dictionary.md
+	$(BIN)/touchline demo --teams 2 > /dev/null
+	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
 bench: bench-ingest bench-nightly bench-models
 

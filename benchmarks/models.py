@@ -13,7 +13,8 @@ from touchline.demo.run import recovery
 from touchline.demo.simulate import simulate
 
 NEAR_GOAL = """
-    select type, sum(occurrences * case team when 'home' then value else -value end) / sum(occurrences)
+    select type, sum(occurrences * case team when 'home' then value else -value end)
+        / sum(occurrences)
     from states where model = 'chain' and zone in (19, 20) group by type
 """
 STARTERS = """

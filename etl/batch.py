@@ -91,6 +91,7 @@ class _Batch:
                 sa.select(*deliveries.c["path", *Key._fields]).filter_by(is_stale=True)
             ).all()
         for path, *key in stale:
+            self.ledger.roots.append(path)
             self._enqueue(path, self.pool.submit(workers.rebuild, Key(*key)))
         self._wait_until(0)
 

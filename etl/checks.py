@@ -6,13 +6,12 @@ from typing import NamedTuple
 from touchline.etl.columns import EventColumns, is_any
 from touchline.etl.interpreters.interpretation import Interpretation
 from touchline.etl.involvements import Involvements
-from touchline.etl.lineups import Lineups, Member
+from touchline.etl.lineups import SHORTEST_MATCH_MINUTES, Lineups, Member
 from touchline.sql.vocabulary import SHOTS
 
 Score = tuple[int, int]
 
 MINUTES_TOLERANCE = 2  # in a side's total; the two halves of a substitution are timed apart
-SHORTEST_MATCH_MINUTES = 85
 FEWEST_INVOLVEMENTS_A_MINUTE = 8  # feeds give 17 to 30
 
 

@@ -67,7 +67,8 @@ class Side(Struct):
 class Sheet(Struct):
     """Who played whom, when, and how it ended."""
 
-    competition: str
+    competition_id: str
+    competition: str | None
     season: str
     kickoff_at: datetime
     home: Side
@@ -82,7 +83,7 @@ class Sheet(Struct):
 
 
 class Person(Struct, omit_defaults=True):
-    """What a file says of a player or a team."""
+    """What a file says of a player, or the name of a team or a competition."""
 
     name: str | None = None
     full_name: str | None = None
@@ -94,13 +95,14 @@ class Person(Struct, omit_defaults=True):
 
 
 class Names(Struct):
-    """Players and teams by provider id. The higher authority wins, and then the later date."""
+    """By provider id. The higher authority wins, and then the later date."""
 
     provider: str
     authority: int
     issued_at: datetime | None = None
     players: dict[str, Person] = {}
     teams: dict[str, Person] = {}
+    competitions: dict[str, Person] = {}
 
 
 # Authorities.

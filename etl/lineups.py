@@ -8,6 +8,8 @@ from touchline.etl.columns import EventColumns, Mask
 from touchline.etl.feed import PERIOD_STARTS
 from touchline.sql.vocabulary import Position, Role
 
+SHORTEST_MATCH_MINUTES = 85
+
 
 class MatchTime:
     """Seconds played since kick-off. The match clock will not do: it jumps back at half-time."""

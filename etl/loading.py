@@ -123,13 +123,14 @@ class Loader:
             sheet.month,
             dict.fromkeys(built.player_ids, Person()),
             {side.team_id: Person(side.name) for side in (sheet.home, sheet.away)},
+            {sheet.competition_id: Person(sheet.competition)},
         )
-        players, teams = self.register.store(names, delivery.saved_at)
+        players, teams, competitions = self.register.store(names, delivery.saved_at)
         connection.execute(
             _ADD_MATCH,
             {
                 "match_id": delivery.match_id,
-                "competition": sheet.competition,
+                "competition_record_id": competitions[sheet.competition_id],
                 "season": sheet.season,
                 "matchday": sheet.matchday or None,
                 "kickoff_at": sheet.kickoff_at,

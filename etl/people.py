@@ -1,4 +1,4 @@
-"""Store players and teams, so that the same files give the same names in any order."""
+"""Store who is called what, so that the same files give the same names in any order."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from touchline.etl.feed import Names, Person
 from touchline.sql.database import lock
-from touchline.sql.tables.people import player_records, team_records
+from touchline.sql.tables.people import competition_records, player_records, team_records
 
 RecordIds = dict[str, int]
 # For each field, [authority, date, value] of the best source so far.
@@ -28,12 +28,13 @@ class Register:
         self.engine = engine
         self.seen: dict[tuple[sa.Table, str], dict[str, _Record]] = {}
 
-    def store(self, names: Names, saved_at: datetime) -> tuple[RecordIds, RecordIds]:
-        """The record ids of the players and of the teams."""
+    def store(self, names: Names, saved_at: datetime) -> tuple[RecordIds, RecordIds, RecordIds]:
+        """The record ids of the players, the teams and the competitions."""
         source = [names.authority, (names.issued_at or saved_at).astimezone(UTC).isoformat()]
         return (
             self._store(player_records, names.provider, names.players, source),
             self._store(team_records, names.provider, names.teams, source),
+            self._store(competition_records, names.provider, names.competitions, source),
         )
 
     def _store(

@@ -77,6 +77,7 @@ def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connecti
                 log.info("Waiting for another Touchline job on this database")
                 connection.exec_driver_sql(f"select pg_{acquire}")
             connection.exec_driver_sql(_BULK_SETTINGS.format(scope="session"))
+            connection.exec_driver_sql("set idle_session_timeout = 0")
             connection.commit()
             yield connection
             connection.commit()

@@ -35,13 +35,15 @@ def test_ligue_1_loads_whole(ligue_1):
 def test_ligue_1_values_have_the_expected_sizes(ligue_1):
     carries = ligue_1.value("select count(*) / 190.0 from involvements where type = 'ball_carry'")
     near_goal = ligue_1.rows("""
-        select type, sum(occurrences * case team when 'home' then value else -value end) / sum(occurrences)
+        select type, sum(occurrences * case team when 'home' then value else -value end)
+            / sum(occurrences)
         from states
         where model = 'chain' and zone in (19, 20) and type in ('shot', 'ball_received', 'pass')
         group by type
     """)
     starters = ligue_1.column("""
-        select avg(value) from player_match_ratings as r join appearances as a using (match_id, player_id)
+        select avg(value)
+            from player_match_ratings as r join appearances as a using (match_id, player_id)
         where metric = 'i21' and a.is_starter group by is_home order by is_home desc
     """)
     assert carries == pytest.approx(130, rel=0.1)
@@ -95,8 +97,10 @@ def test_all_of_wyscout(db):
 def test_two_wsl_seasons_and_statsbomb(db):
     db.cli("run", *(DATA / "opta").glob("wsl-*"), DATA / "statsbomb")
     assert db.rows("select pool, season, count(*) from matches group by 1, 2 order by 1, 2") == [
-        ("statsbomb", "2015/2016", 40), ("statsperform", "2024/2025", 132), ("statsperform", "2025/2026", 112),
-    ]  # fmt: skip
+        ("statsbomb", "2015/2016", 40),
+        ("statsperform", "2024/2025", 132),
+        ("statsperform", "2025/2026", 112),
+    ]
     assert db.column(SCORES_DIFFER) == []
     assert db.value("select count(*) from findings") == 0
     # The women's "Everton FC" and "Leicester City FC" are not the men's.

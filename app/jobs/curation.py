@@ -13,9 +13,9 @@ from touchline.jobs.fit import current_settings
 from touchline.models.markov import ModelSettings
 from touchline.sql.database import upsert
 from touchline.sql.errors import TouchlineError
-from touchline.sql.tables.fits import fits, model_settings, pool_rules
+from touchline.sql.tables.fits import fits, model_settings, provider_pools
 from touchline.sql.tables.matches import deliveries, matches
-from touchline.sql.tables.people import aliases
+from touchline.sql.tables.people import aliases, competition_records
 
 
 def remove(connection: sa.Connection, reference: str) -> None:
@@ -35,8 +35,8 @@ def _find_match(connection: sa.Connection, reference: str) -> int:
     label = deliveries.c.provider + ":" + deliveries.c.provider_match_id
     spellings = [sa.cast(deliveries.c.match_id, sa.Text), deliveries.c.provider_match_id, label]
     is_meant = sa.literal(reference).in_(spellings) & ~deliveries.c.is_removed
-    found = dict(
-        connection.execute(sa.select(label, deliveries.c.match_id).where(is_meant)).tuples().all()
+    found: dict[str, int] = dict(
+        connection.execute(sa.select(label, deliveries.c.match_id).where(is_meant)).all()
     )
     if not found:
         raise TouchlineError(f"no stored match has the id {reference}")
@@ -73,24 +73,24 @@ def assign_pool(
     connection: sa.Connection, pool: str, provider: str | None, competition: str | None
 ) -> None:
     stored = connection.execute(
-        sa.select(deliveries.c.provider, matches.c.competition).join(matches).distinct()
+        sa.text("""
+            select distinct provider, competition, competition_record_id
+            from store.counted_matches join store.matches using (match_id)
+        """)
     ).all()
     if provider:
         provider = pick("provider", provider, [row.provider for row in stored])
         stored = [row for row in stored if row.provider == provider]
-    if competition:
-        competition = pick("competition", competition, [row.competition for row in stored])
-        providers = sorted(row.provider for row in stored if row.competition == competition)
-        if (
-            len(providers) > 1
-        ):  # providers code events differently, so pooling two takes two commands
-            raise TouchlineError(
-                f"{competition} comes from {' and '.join(providers)}; add --provider"
-            )
-        provider = providers[0]
-    connection.execute(
-        upsert(pool_rules), {"provider": provider, "competition": competition or "*", "pool": pool}
-    )
+    if not competition:
+        connection.execute(upsert(provider_pools), {"provider": provider, "pool": pool})
+        return
+    competition = pick("competition", competition, [row.competition for row in stored])
+    stored = [row for row in stored if row.competition == competition]
+    if len(providers := sorted({row.provider for row in stored})) > 1:
+        # Providers code events differently, so pooling two takes two commands.
+        raise TouchlineError(f"{competition} comes from {' and '.join(providers)}; add --provider")
+    is_chosen = competition_records.c.record_id.in_([row.competition_record_id for row in stored])
+    connection.execute(competition_records.update().where(is_chosen), {"pool": pool})
 
 
 def change_model(connection: sa.Connection, model: str, changes: dict[str, Any]) -> None:
@@ -114,17 +114,11 @@ def replace_aliases(connection: sa.Connection, path: Path) -> list[str]:
     connection.execute(aliases.delete())
     if rows:
         connection.execute(aliases.insert(), rows)
-    known = sa.text(
-        "select kind, provider || ':' || provider_id from provider_ids union "
-        "select 'competition', provider || ':' || competition "
-        "from store.matches join store.deliveries using (match_id)"
-    )
+    known = sa.text("select kind, provider || ':' || provider_id from provider_ids")
     named = {(row["kind"], row["alias"]) for row in rows}
     named |= {
         (row["kind"], row["same_as"])
         for row in rows
         if row["same_as"] and row["kind"] != "competition"
     }
-    return sorted(
-        f"{kind} {alias}" for kind, alias in named - set(connection.execute(known).tuples())
-    )
+    return sorted(f"{kind} {alias}" for kind, alias in named - set(connection.execute(known)))

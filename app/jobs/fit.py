@@ -52,7 +52,7 @@ def fit(
 
 
 def current_settings(connection: sa.Connection) -> dict[str, ModelSettings]:
-    chosen = connection.execute(model_settings.select()).tuples()
+    chosen = connection.execute(model_settings.select())
     return MODELS | {model: msgspec.convert(settings, ModelSettings) for model, settings in chosen}
 
 
@@ -116,7 +116,8 @@ def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, i
         "player_records",
         "team_records",
         "aliases",
-        "pool_rules",
+        "competition_records",
+        "provider_pools",
     )
     threads = ThreadPoolExecutor(THREADS)
     try:

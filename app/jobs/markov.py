@@ -39,9 +39,9 @@ def fit_model(
         "match_ids": match_ids,
     }
     with bulk_transaction(engine) as connection:
-        fit_id: int = connection.execute(
-            fits.insert().returning(fits.c.fit_id), row | {"iterations": 0, "residual": 0}
-        ).scalar_one()
+        digest = connection.scalar(sa.select(sa.func.store.matches_digest(match_ids)))
+        draft = row | {"matches_digest": digest, "iterations": 0, "residual": 0}
+        fit_id: int = connection.execute(fits.insert().returning(fits.c.fit_id), draft).scalar_one()
         connection.execute(query("count_transitions"), row | {"fit_id": fit_id})
         absorbing = {
             int(state): REWARDS.get(state, 0.0) for state in _absorbing(settings).values() if state

@@ -37,7 +37,7 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     is_end = (events.type == E.COLLECTION_END) | (events.type == E.PERIOD_END) & events.has(
         Q.MATCH_OVER
     )
-    return Interpretation(plays, lineups, bool(is_end.any() or sheet.is_finished), unknown)
+    return Interpretation(plays, lineups, bool(is_end.any()), unknown)
 
 
 def _classify(events: EventColumns, sheet: Sheet) -> Plays:

@@ -9,6 +9,7 @@ from touchline.etl.feed import SHOOT_OUT, Sheet
 from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
 from touchline.etl.interpreters.wyscout_lineups import read_lineups
 from touchline.etl.involvements import infer_receptions_and_carries
+from touchline.etl.lineups import SHORTEST_MATCH_MINUTES
 from touchline.etl.plays import (
     CARRY_METRES,
     KEEPER_CONTROL,
@@ -113,8 +114,8 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     sub_types = events.sub_type[~np.isnan(events.sub_type)].astype(int).tolist()
     unknown = count_unknown("event type", sub_types, KNOWN_SUB_TYPES)
     unknown += count_unknown("tag", events.qualifier_counts, KNOWN_TAGS)
-    # No event marks the end, so the sheet decides; but not for events that stop before half-time.
-    is_finished = bool(sheet.is_finished and (events.period == 2).any())
+    # No event marks the end, so the sheet decides, unless the events stop short.
+    is_finished = bool(sheet.is_finished) and lineups.time.total >= 60 * SHORTEST_MATCH_MINUTES
     return Interpretation(plays, lineups, is_finished, unknown, repairs)
 
 

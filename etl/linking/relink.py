@@ -45,7 +45,7 @@ def _groups(connection: sa.Connection, table: sa.Table, kind: str) -> Groups:
     columns = [table.c[name] for name in Record.__dataclass_fields__ if name in table.c]
     records = [Record(*row) for row in connection.execute(sa.select(*columns))]
     given = connection.execute(sa.select(aliases.c.alias, aliases.c.same_as).filter_by(kind=kind))
-    return Groups(records, given.tuples())
+    return Groups(records, given)
 
 
 def _fixtures(connection: sa.Connection, teams: Groups, players: Groups) -> list[Fixture]:

@@ -70,7 +70,8 @@ def _header(game: dict[str, str]) -> Sheet:
         for side in ("home", "away")
     )
     return Sheet(
-        game.get("competition_name") or field(game, "competition_id", str, "Game"),
+        field(game, "competition_id", str, "Game"),
+        game.get("competition_name"),
         season_of(game, "Game"),
         field(game, "game_date", london_time, "Game"),
         home,

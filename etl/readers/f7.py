@@ -32,7 +32,8 @@ def _sheet(match: Element) -> Sheet:
     competition = child(match, "Competition")
     stats, info = stats_of(competition), child(match, "MatchData/MatchInfo")
     return Sheet(
-        competition.findtext("Name") or id_of(competition),
+        id_of(competition),
+        competition.findtext("Name"),
         season_of(stats, place_of(competition)),
         field({"Date": info.findtext("Date")}, "Date", london_time, place_of(info)),
         _side(child(match, "MatchData/TeamData[@Side='Home']")),

@@ -28,8 +28,14 @@ PROVIDER = "statsperform"
 SPELLING = Spelling("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
 
 
-class _Named(Struct):
+class _Season(Struct):
     name: str
+
+
+class _Competition(Struct, rename="camel"):
+    id: str
+    name: str
+    known_name: str | None = None  # with the country, as in F24
 
 
 class _Contestant(Struct):
@@ -41,8 +47,8 @@ class _Contestant(Struct):
 class _Info(Struct, rename="camel"):
     id: str
     date: str
-    competition: _Named
-    tournament_calendar: _Named
+    competition: _Competition
+    tournament_calendar: _Season
     contestant: list[_Contestant]
     time: str = ""
     week: str | int | None = None
@@ -50,7 +56,6 @@ class _Info(Struct, rename="camel"):
 
 
 class _Details(Struct, rename="camel"):
-    match_status: str | None = None
     scores: dict[str, dict[str, int]] = {}
 
 
@@ -135,13 +140,13 @@ def _header(info: _Info, details: _Details) -> Sheet:
         raise FeedError("needs one home and one away contestant", "matchInfo")
     kickoff = {"date": f"{info.date.removesuffix('Z')}T{info.time or '00:00'}"}
     return Sheet(
-        info.competition.name,
+        info.competition.id,
+        info.competition.known_name or info.competition.name,
         info.tournament_calendar.name,
         field(kickoff, "date", utc_time, "matchInfo"),
         sides["home"],
         sides["away"],
         optional_field({"week": info.week}, "week", int, "matchInfo"),
-        details.match_status == "Played" if details.match_status else None,
     )
 
 

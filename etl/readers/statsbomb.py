@@ -103,6 +103,7 @@ def read_lineups(document: Document) -> Iterator[Content]:
 
 
 class _Competition(Struct):
+    competition_id: int
     competition_name: str
 
 
@@ -138,6 +139,7 @@ def read_matches(document: Document) -> Iterator[Content]:
     for match in parse_json(document.data, list[_Match]):
         home, away = match.home_team, match.away_team
         sheet = Sheet(
+            str(match.competition.competition_id),
             match.competition.competition_name,
             match.season.season_name,
             # The feed names no time zone.

@@ -166,7 +166,8 @@ def read_matches(document: Document) -> Iterator[Content]:
         # "Home - Away, 1 - 0" names the teams until teams.json does.
         label = re.fullmatch(r"(.+) - (.+), \d+ - \d+.*", _unescape(match.label) or "")
         sheet = Sheet(
-            COMPETITIONS.get(match.competition_id, f"Competition {match.competition_id}"),
+            str(match.competition_id),
+            COMPETITIONS.get(match.competition_id),
             SEASONS.get(match.season_id, f"Season {match.season_id}"),
             match.dateutc.replace(tzinfo=UTC),
             _side(teams["home"], label[1] if label else None),

@@ -6,7 +6,7 @@ from sqlalchemy.dialects import postgresql
 
 revision = "0001"
 down_revision = None
-views_digest = ""  # tests/sql/test_schema.py prints it
+views_digest = "00fe2f3486357766"
 
 
 def upgrade() -> None:
@@ -17,6 +17,20 @@ def upgrade() -> None:
         sa.Column("alias", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("same_as", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("kind", "alias"),
+        schema="store",
+    )
+    op.create_table(
+        "competition_records",
+        sa.Column("record_id", sa.Integer(), sa.Identity(always=False), nullable=False),
+        sa.Column("provider", sa.Text(), nullable=False),
+        sa.Column("provider_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("pool", sa.Text(), nullable=True),
+        sa.Column(
+            "descriptions", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False
+        ),
+        sa.PrimaryKeyConstraint("record_id"),
+        sa.UniqueConstraint("provider", "provider_id"),
         schema="store",
     )
     op.create_table(
@@ -85,6 +99,7 @@ def upgrade() -> None:
         sa.Column("settings", postgresql.JSONB(), nullable=False),
         sa.Column("settings_digest", sa.Text(), nullable=False),
         sa.Column("match_ids", postgresql.ARRAY(sa.Integer()), nullable=False),
+        sa.Column("matches_digest", sa.Text(), nullable=False),
         sa.Column("iterations", sa.Integer(), nullable=False),
         sa.Column("residual", sa.Double(), nullable=False),
         sa.Column(
@@ -182,6 +197,7 @@ def upgrade() -> None:
         sa.Column("record_id", sa.Integer(), sa.Identity(always=False), nullable=False),
         sa.Column("provider", sa.Text(), nullable=False),
         sa.Column("provider_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
         sa.Column("linked_to", sa.Integer(), nullable=True),
         sa.Column(
             "player_id",
@@ -190,7 +206,6 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("is_shown", sa.Boolean(), server_default=sa.text("true"), nullable=False),
-        sa.Column("name", sa.Text(), nullable=True),
         sa.Column("full_name", sa.Text(), nullable=True),
         sa.Column("birth_date", sa.Date(), nullable=True),
         sa.Column("height_cm", sa.SmallInteger(), nullable=True),
@@ -212,11 +227,10 @@ def upgrade() -> None:
         schema="store",
     )
     op.create_table(
-        "pool_rules",
+        "provider_pools",
         sa.Column("provider", sa.Text(), autoincrement=False, nullable=False),
-        sa.Column("competition", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("pool", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("provider", "competition"),
+        sa.PrimaryKeyConstraint("provider"),
         schema="store",
     )
     op.create_table(
@@ -308,6 +322,7 @@ def upgrade() -> None:
         sa.Column("record_id", sa.Integer(), sa.Identity(always=False), nullable=False),
         sa.Column("provider", sa.Text(), nullable=False),
         sa.Column("provider_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
         sa.Column("linked_to", sa.Integer(), nullable=True),
         sa.Column(
             "team_id",
@@ -316,7 +331,6 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("is_shown", sa.Boolean(), server_default=sa.text("true"), nullable=False),
-        sa.Column("name", sa.Text(), nullable=True),
         sa.Column(
             "descriptions", postgresql.JSONB(), server_default=sa.text("'{}'"), nullable=False
         ),
@@ -351,7 +365,7 @@ def upgrade() -> None:
     op.create_table(
         "matches",
         sa.Column("match_id", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("competition", sa.Text(), nullable=False),
+        sa.Column("competition_record_id", sa.Integer(), nullable=False),
         sa.Column("season", sa.Text(), nullable=False),
         sa.Column("matchday", sa.SmallInteger(), nullable=True),
         sa.Column("kickoff_at", sa.DateTime(timezone=True), nullable=False),
@@ -372,6 +386,7 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.ForeignKeyConstraint(["away_record_id"], ["store.team_records.record_id"]),
+        sa.ForeignKeyConstraint(["competition_record_id"], ["store.competition_records.record_id"]),
         sa.ForeignKeyConstraint(["home_record_id"], ["store.team_records.record_id"]),
         sa.ForeignKeyConstraint(["match_id"], ["store.deliveries.match_id"], ondelete="cascade"),
         sa.PrimaryKeyConstraint("match_id"),

@@ -23,7 +23,7 @@ from touchline.sql.errors import TouchlineError
 
 HOST = "127.0.0.1"
 OWNER = "touchline"
-WAIT_SECONDS = 600  # recovery after a crash replays up to max_wal_size
+WAIT_SECONDS = 300  # recovery after a crash replays up to max_wal_size
 ORPHAN_SECONDS = 60
 CONFIGURATION = f"""
 listen_addresses = '{HOST}'
@@ -129,16 +129,15 @@ class EmbeddedServer:
     def _is_running(self) -> bool:
         """Whether the process in postmaster.pid lives and is ours: ids are used again."""
         try:
-            pid = int((self.data / "postmaster.pid").read_text().split("\n")[0])
-            process = psutil.Process(pid)
-            if process.cmdline()[-2:] != ["-p", str(self._login().port)]:  # a zombie has none
+            process = psutil.Process(int((self.data / "postmaster.pid").read_text().split()[0]))
+            if process.name() != "postgres" or process.status() == psutil.STATUS_ZOMBIE:
                 return False
-        except (FileNotFoundError, ValueError, psutil.Error):
+            try:
+                return Path(process.cwd()) == self.data.resolve()
+            except psutil.AccessDenied:  # in a container even root may not look
+                return process.cmdline()[-2:] == ["-p", str(self._login().port)]
+        except (FileNotFoundError, IndexError, ValueError, psutil.Error):
             return False
-        try:
-            return Path(process.cwd()) == self.data.resolve()  # false in a copy of the folder
-        except psutil.Error as error:  # in a container even root may not look
-            return isinstance(error, psutil.AccessDenied)
 
     def _ensure_database(self, database: str) -> sa.URL:
         login = self._login()

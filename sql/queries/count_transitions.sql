@@ -1,13 +1,33 @@
--- Occ(s, a, s') over a fit's matches.
-insert into store.transitions (fit_id, from_state_id, type_id, to_state_id, next_sign, occurrences)
-select :fit_id, state_id, type_id, next_state_id, next_sign, count(*)
-from (
+-- Occ(s, a, s') over a fit's matches. If the published fit's matches are all still here, and
+-- unchanged, its counts stand, and only the new matches are counted.
+with earlier_fit as (
+    select fit_id, match_ids
+    from store.fits
+    where (pool, model, settings_digest) = (:pool, :model, :settings_digest)
+        and edition_id is not null
+        and match_ids <@ cast(:match_ids as integer[])
+        and matches_digest = store.matches_digest(match_ids)
+),
+
+steps as (
     select
-        unnest(state_ids) as state_id,
+        unnest(state_ids) as from_state_id,
         unnest(type_ids) as type_id,
-        unnest(next_state_ids) as next_state_id,
-        unnest(next_signs) as next_sign
+        unnest(next_state_ids) as to_state_id,
+        unnest(next_signs) as next_sign,
+        1 as occurrences
     from store.state_paths
-    where settings_digest = :settings_digest and match_id = any(cast(:match_ids as integer[]))
-) as steps
-group by state_id, type_id, next_state_id, next_sign
+    where settings_digest = :settings_digest
+        and match_id = any(cast(:match_ids as integer[]))
+        and match_id not in (select unnest(match_ids) from earlier_fit)
+    union all
+    select from_state_id, type_id, to_state_id, next_sign, occurrences
+    from store.transitions
+    where fit_id = (select fit_id from earlier_fit)
+)
+
+insert into store.transitions (fit_id, from_state_id, type_id, to_state_id, next_sign, occurrences)
+select :fit_id, from_state_id, type_id, to_state_id, next_sign, sum(occurrences)
+from steps
+group by from_state_id, type_id, to_state_id, next_sign
+order by from_state_id, type_id, to_state_id, next_sign  -- the index fills fastest in its own order

@@ -10,9 +10,9 @@ with casts as (
 select
     pool,
     array_agg(match_id order by match_id) as match_ids,
-    md5(string_agg(
-        concat_ws(' ', match_id, extract(epoch from built_at), competition, digest), ','
-        order by match_id
+    md5(concat(
+        store.matches_digest(array_agg(match_id)),
+        string_agg(concat(competition, ' ', digest), ',' order by match_id)
     )) as digest
 from store.counted_matches
 left join casts using (match_id)

@@ -6,11 +6,10 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_by, required, serial
 from touchline.sql.tables.matches import matches
 
-pool_rules = sa.Table(
-    "pool_rules",
+provider_pools = sa.Table(
+    "provider_pools",
     metadata,
     key("provider", sa.Text),
-    key("competition", sa.Text),
     required("pool", sa.Text),
 )
 
@@ -46,6 +45,7 @@ fits = sa.Table(
     required("settings", JSONB),
     required("settings_digest", sa.Text),
     required("match_ids", ARRAY(sa.Integer)),
+    required("matches_digest", sa.Text),
     required("iterations", sa.Integer),
     required("residual", sa.Double),
     required("fitted_at", Timestamp, default="now()"),

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSON, JSONB
 
 from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_by, required, serial
-from touchline.sql.tables.people import player_records, team_records
+from touchline.sql.tables.people import competition_records, player_records, team_records
 
 deliveries = sa.Table(
     "deliveries",
@@ -64,7 +64,7 @@ matches = sa.Table(
     "matches",
     metadata,
     key("match_id", sa.Integer, owned_by(deliveries.c.match_id)),
-    required("competition", sa.Text),
+    required("competition_record_id", sa.Integer, sa.ForeignKey(competition_records.c.record_id)),
     required("season", sa.Text),
     optional("matchday", sa.SmallInteger),
     required("kickoff_at", Timestamp),

@@ -1,4 +1,4 @@
-"""Players and teams. A record is one provider's id; linked records share one id of ours."""
+"""Players, teams and competitions. A record is one provider's; linked ones share an id."""
 
 from typing import Any
 
@@ -8,22 +8,13 @@ from sqlalchemy.dialects.postgresql import JSONB
 from touchline.sql.tables.base import Timestamp, key, metadata, optional, required, serial
 
 
-def _records(name: str, our_id: str, *details: sa.Column[Any]) -> sa.Table:
+def _records(name: str, *details: sa.Column[Any]) -> sa.Table:
     return sa.Table(
         name,
         metadata,
         serial("record_id"),
         required("provider", sa.Text),
         required("provider_id", sa.Text),
-        optional("linked_to", sa.Integer),
-        sa.Column(
-            our_id,
-            sa.Integer,
-            sa.Computed("coalesce(linked_to, record_id)", persisted=True),
-            nullable=False,
-            index=True,
-        ),
-        required("is_shown", sa.Boolean, default="true"),
         optional("name", sa.Text),
         *details,
         required("descriptions", JSONB, default="'{}'"),
@@ -31,11 +22,23 @@ def _records(name: str, our_id: str, *details: sa.Column[Any]) -> sa.Table:
     )
 
 
-team_records = _records("team_records", "team_id")
+def _links(our_id: str) -> list[sa.Column[Any]]:
+    linked_id = sa.Computed("coalesce(linked_to, record_id)", persisted=True)
+    return [
+        optional("linked_to", sa.Integer),
+        sa.Column(our_id, sa.Integer, linked_id, nullable=False, index=True),
+        required("is_shown", sa.Boolean, default="true"),
+    ]
+
+
+# Known by id, since a competition's name changes with its sponsor.
+competition_records = _records("competition_records", optional("pool", sa.Text))
+
+team_records = _records("team_records", *_links("team_id"))
 
 player_records = _records(
     "player_records",
-    "player_id",
+    *_links("player_id"),
     optional("full_name", sa.Text),
     optional("birth_date", sa.Date),
     optional("height_cm", sa.SmallInteger),

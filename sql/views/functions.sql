@@ -26,3 +26,11 @@ return case
     when mean_width >= 29 then 'W'
     else 'CM'
 end;
+
+-- Changes when any of these matches is replaced, rebuilt or removed.
+create or replace function store.matches_digest(match_ids integer[]) returns text stable
+return (
+    select md5(string_agg(concat(match_id, ' ', extract(epoch from built_at)), ',' order by match_id))
+    from store.matches
+    join unnest(match_ids) as wanted (match_id) using (match_id)
+);

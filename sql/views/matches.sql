@@ -3,22 +3,19 @@ select
     m.match_id,
     d.provider,
     d.provider_match_id,
-    coalesce(renamed.same_as, m.competition) as competition,
+    coalesce(renamed.same_as, c.name, d.provider || ' competition ' || c.provider_id) as competition,
     m.season,
-    coalesce(own_rule.pool, provider_rule.pool, d.provider) as pool,
+    coalesce(c.pool, provider_pools.pool, d.provider) as pool,
     m.kickoff_at,
     m.home_record_id,
     m.away_record_id,
-    m.is_finished,
-    m.built_at
+    m.is_finished
 from store.matches as m
 join store.deliveries as d using (match_id)
+join store.competition_records as c on c.record_id = m.competition_record_id
 left join store.aliases as renamed
-    on (renamed.kind, renamed.alias) = ('competition', d.provider || ':' || m.competition)
-left join store.pool_rules as own_rule
-    on (own_rule.provider, own_rule.competition) = (d.provider, m.competition)
-left join store.pool_rules as provider_rule
-    on (provider_rule.provider, provider_rule.competition) = (d.provider, '*')
+    on (renamed.kind, renamed.alias) = ('competition', c.provider || ':' || c.provider_id)
+left join store.provider_pools on provider_pools.provider = d.provider
 where m.duplicate_of is null;
 
 create or replace view matches as

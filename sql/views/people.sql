@@ -35,6 +35,9 @@ union all
 select 'team', team_id, provider, provider_id, name
 from store.team_records
 union all
+select 'competition', record_id, provider, provider_id, name
+from store.competition_records
+union all
 select 'match', coalesce(duplicate_of, match_id), provider, provider_match_id, null
 from store.matches
 join store.deliveries using (match_id);

@@ -124,5 +124,8 @@ def test_wrong_usage_and_failure_have_their_own_status(rated, tmp_path):
 
 def test_help_loads_nothing_heavy():
     assert "nightly job" in cli("--help").stdout
-    script = "import sys, touchline.cli.main; print({'numpy', 'pandas', 'sqlalchemy'} & set(sys.modules))"
+    script = (
+        "import sys, touchline.cli.main; print({'numpy', 'pandas', 'sqlalchemy'} & "
+        "set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -20,7 +20,10 @@ def start(db, *arguments):
 
 def wait_for_connection(db, job):
     """So that no kill is wasted on Python's start-up."""
-    connections = "select count(*) from pg_stat_activity where datname = current_database() and backend_start > %s"
+    connections = (
+        "select count(*) from pg_stat_activity "
+        "where datname = current_database() and backend_start > %s"
+    )
     with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as watcher:
         since = watcher.exec_driver_sql("select now()").scalar()
         while job.poll() is None and not watcher.exec_driver_sql(connections, (since,)).scalar():

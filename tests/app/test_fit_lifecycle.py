@@ -19,7 +19,10 @@ def test_old_fits_go_and_last_weeks_numbers_stay(db, halves):
     db.execute("update store.season_snapshots set snapshot_on = snapshot_on - 7")
     for file in halves[1].iterdir():
         db.run(file)
-    history = "select player, metric, version, per90 from player_season_history where snapshot_on {} current_date - 3 order by 1, 2"
+    history = (
+        "select player, metric, version, per90 "
+        "from player_season_history where snapshot_on {} current_date - 3 order by 1, 2"
+    )
     assert db.rows(history.format("<")) == last_week
     assert db.rows(history.format(">")) == db.rows(
         "select player, metric, version, per90 from player_season_ratings order by 1, 2"
@@ -33,7 +36,10 @@ def test_a_pinned_fit_rates_new_matches_and_moves_no_old_number(db, rated, halve
     db.run(halves[0])
     db.cli("pin")
     fits = db.rows("select fit_id, matches from fits order by 1")
-    old = "select value from player_match_ratings where match_id <= 8 order by match_id, player, metric"
+    old = (
+        "select value from player_match_ratings "
+        "where match_id <= 8 order by match_id, player, metric"
+    )
     before = db.column(old)
     db.run(halves[1])
     assert db.rows("select fit_id, matches from fits order by 1") == fits
@@ -65,9 +71,18 @@ def test_one_metric_can_be_fitted_alone(db, rated, league):
     assert_same_ratings(db, rated)
 
 
+def test_a_new_sponsor_does_not_split_a_season(db, rated, halves):
+    for file in halves[1].iterdir():
+        file.write_text(file.read_text().replace("Simulated League", "Acme League"))
+    db.run(*halves[::-1])
+    assert db.column("select distinct competition from player_season_ratings") == ["Acme League"]
+    assert_same_ratings(db, rated)
+
+
 def test_a_competition_can_have_a_pool_of_its_own(db, new_database, halves):
     for file in halves[1].iterdir():
-        file.write_text(file.read_text().replace("Simulated League", "Women's League"))
+        text = file.read_text().replace('competition_id="9900"', 'competition_id="2"')
+        file.write_text(text.replace("Simulated League", "Women's League"))
     db.run(*halves)
     db.cli("pool", "women", "--competition", "womens")
     assert db.rows("select distinct pool, matches from fits order by 1") == [
@@ -76,5 +91,8 @@ def test_a_competition_can_have_a_pool_of_its_own(db, new_database, halves):
     ]
     alone = new_database()
     alone.run(halves[1])
-    query = "select sum(abs(value)) from player_match_ratings where competition like 'W%' group by metric order by metric"
+    query = (
+        "select sum(abs(value)) from player_match_ratings "
+        "where competition like 'W%' group by metric order by metric"
+    )
     assert db.column(query) == pytest.approx(alone.column(query))

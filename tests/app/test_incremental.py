@@ -99,7 +99,8 @@ def test_an_unfinished_match_is_held_back_until_it_is_complete(db, rated, feeds)
     file.write_text(whole[: whole.index("<Event", len(whole) // 2)] + "</Game></Games>")
     assert "held back" in db.cli("run", feeds).stderr
     assert db.rows(
-        "select count(distinct match_id) from player_match_ratings union all select min(matches) from fits"
+        "select count(distinct match_id) "
+        "from player_match_ratings union all select min(matches) from fits"
     ) == [(11,), (11,)]
     assert db.column("select distinct team_matches from player_season_ratings order by 1") == [5, 6]
     file.write_text(whole)
@@ -162,7 +163,7 @@ def test_bad_files_are_named_and_the_rest_load_within_two_gigabytes(db, rated, f
         "empty.xml": (b"", "is empty"),
         "error.xml": (b"<!DOCTYPE html><html><body>502 Bad Gateway<br></body></html>", "web page"),
         "bomb.xml": (
-            f'<!DOCTYPE Games [<!ENTITY e0 "ha">{entities}]><Games a="&e12;"><Game/></Games>'.encode(),
+            f'<!DOCTYPE Games [<!ENTITY e0 "ha">{entities}]><Games a="&e12;"/>'.encode(),
             "DOCTYPE",
         ),
         "report.pdf": (b"%PDF-1.7\n\xe2\xe3\xcf\xd3", "a PDF"),

@@ -17,7 +17,8 @@ def checks(text):
 def test_simulated_matches_pass_every_check_with_their_true_scores(rated, league):
     assert rated.value("select count(*) from findings") == 0
     scores = rated.rows(
-        "select provider_match_id, home_event_goals, away_event_goals, has_official_score from matches"
+        "select provider_match_id, home_event_goals, away_event_goals, "
+        "has_official_score from matches"
     )
     assert sorted(scores) == [
         (str(fixture.id), *score, True) for fixture, score in league[1].scores.items()

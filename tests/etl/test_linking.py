@@ -48,7 +48,8 @@ def test_a_club_that_changes_feed_keeps_its_careers(db, rated, feeds, short_name
     careers = "select distinct player_id, player, team_id, team from appearances"
     before = set(db.rows(careers))
     known = db.column(
-        "select provider_id from provider_ids join appearances on (kind, id) = ('player', player_id)"
+        "select provider_id from provider_ids join appearances on (kind, id) = "
+        "('player', player_id)"
     )
     debutants = dict(
         db.rows(
@@ -83,7 +84,7 @@ def test_aliases_join_part_and_rename(db, feeds, short_names, tmp_path):
     assert (is_linked(one), is_linked(other)) == (False, True)
     (tmp_path / "aliases.csv").write_text(
         f"kind,alias,same_as\nplayer,statsperform:x{int(one):x}z,opta:{one}\nplayer,opta:{other},\n"
-        "competition,statsperform:Simulated League,Play-offs\nteam,opta:404,opta:90001\n"
+        "competition,statsperform:c,Play-offs\nteam,opta:404,opta:90001\n"
     )
     assert "team opta:404" in db.cli("link", tmp_path / "aliases.csv").stderr
     assert (is_linked(one), is_linked(other)) == (True, False)
@@ -171,7 +172,8 @@ def test_spellings(agree, one, other, expected):
     "text",
     [
         "kind,alias,same_as\nplayer,opta:1,wyscout:2\n",
-        "\ufeffOur aliases;;\r\n\r\nSame as;Kind;Alias;Note\r\n;;\r\n Wyscout:2 ;Player;OPTA:1;é\r\n",
+        "\ufeffOur aliases;;\r\n\r\nSame as;Kind;Alias;Note\r\n;;\r\n Wyscout:2 "
+        ";Player;OPTA:1;é\r\n",
         'kind\talias\tsame_as\n"player"\t"opta:1"\t"wyscout:2"\n\n',
     ],
 )

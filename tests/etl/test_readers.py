@@ -21,7 +21,9 @@ F40 = """<?xml version="1.0" encoding="UTF-8"?>
         <Stat Type="known_name"></Stat><Stat Type="preferred_foot">Mostly Left</Stat>
       </Player>
     </Team>
-    <PlayerChanges><Team uID="t1"><Player uID="p105"><Name>Gone Away</Name></Player></Team></PlayerChanges>
+    <PlayerChanges>
+      <Team uID="t1"><Player uID="p105"><Name>Gone Away</Name></Player></Team>
+    </PlayerChanges>
   </SoccerDocument>
 </SoccerFeed>""".encode()
 
@@ -83,7 +85,8 @@ def test_every_event_and_qualifier_is_stored(db, tmp_path):
     db.ingest(tmp_path)
     assert db.value("select count(*) from events") == data.count(b"<Event ")
     assert db.rows(
-        "select source_event_id, provider_type_id, qualifiers, attributes from events where event_seq = 0"
+        "select source_event_id, provider_type_id, qualifiers, attributes "
+        "from events where event_seq = 0"
     ) == [
         (
             "5000000001",
@@ -98,13 +101,18 @@ def test_every_event_and_qualifier_is_stored(db, tmp_path):
 
 def test_ma3_as_xml():
     [match, names] = read(b"""<matchEvents>
-      <matchInfo id="m" date="2021-09-11Z" time="18:30:00Z" week="6" lastUpdated="2021-09-12T00:00:00Z">
-        <competition name="Test League"/><tournamentCalendar>2021/2022</tournamentCalendar>
-        <contestants><contestant id="b" name="B" position="away"/><contestant id="a" name="A" position="home"/></contestants>
+      <matchInfo id="m" date="2021-09-11Z" time="18:30:00Z" week="6"
+          lastUpdated="2021-09-12T00:00:00Z">
+        <competition id="c" name="Test League"/><tournamentCalendar>2021/2022</tournamentCalendar>
+        <contestants><contestant id="b" name="B" position="away"/>
+            <contestant id="a" name="A" position="home"/></contestants>
       </matchInfo>
-      <liveData><matchDetails matchStatus="Played"><scores><total home="2" away="1"/></scores></matchDetails>
-        <events><event id="1" typeId="1" periodId="2" timeMin="46" timeSec="5" contestantId="a" playerId="p" playerName="A. Bee"
-          outcome="1" x="1" y="2" lastModified="2021-10-01T00:00:00Z"><qualifier qualifierId="140" value="3"/></event></events>
+      <liveData><matchDetails matchStatus="Played"><scores><total home="2" away="1"/></scores>
+          </matchDetails>
+        <events><event id="1" typeId="1" periodId="2" timeMin="46" timeSec="5" contestantId="a"
+            playerId="p" playerName="A. Bee"
+          outcome="1" x="1" y="2" lastModified="2021-10-01T00:00:00Z">
+              <qualifier qualifierId="140" value="3"/></event></events>
       </liveData></matchEvents>""")
     assert (match.header.home.team_id, match.header.home.goals, match.issued_at.month) == (
         "a",

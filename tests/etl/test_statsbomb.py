@@ -8,7 +8,8 @@ from touchline.etl.feed import FeedError
 MATCHES = [
     {
         "match_id": 7, "match_date": "2016-01-02", "home_score": 1, "away_score": 1,
-        "competition": {"competition_name": "Test League"}, "season": {"season_name": "2015/2016"},
+        "competition": {"competition_id": 1, "competition_name": "Test League"},
+        "season": {"season_name": "2015/2016"},
         "home_team": {"home_team_id": 1, "home_team_name": "Hosts"},
         "away_team": {"away_team_id": 2, "away_team_name": "Guests"},
         "last_updated": "2020-07-29T05:00",

@@ -83,6 +83,11 @@ def test_minutes_come_from_the_sheet_and_cards_from_events():
     assert "minutes" in match.checks  # nobody is known to have replaced 110
 
 
+def test_events_that_stop_short_are_an_unfinished_match():
+    assert play().is_finished
+    assert not build(events_file().replace(b"2700", b"1500"), matches_file()).is_finished
+
+
 def test_the_score_after_extra_time_is_a_running_total():
     assert play(score=(1, 1), scoreET=2).goals == (2, 1)
 
@@ -116,7 +121,8 @@ def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
         ("Premier League", "2017/2018", "Hosts")
     ]
     assert db.rows(
-        "select player, position from player_season_ratings where metric = 'rating' and player like 'P.%' order by 1"
+        "select player, position from player_season_ratings "
+        "where metric = 'rating' and player like 'P.%' order by 1"
     ) == [
         (f"P. Numéro{id}", position)
         for id, position in zip(spots, ["GK", "FB", "CD", "W", "CM", "ST"], strict=True)

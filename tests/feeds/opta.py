@@ -135,7 +135,7 @@ def as_ma3(f24_file, names=None):
         "id": opaque(game.get("id")),
         "date": game.get("game_date")[:10] + "Z",
         "time": "14:00:00Z",
-        "competition": {"name": game.get("competition_name")},
+        "competition": {"id": "c", "name": game.get("competition_name")},
         "tournamentCalendar": {"name": game.get("season_name").removeprefix("Season ")},
         "contestant": [
             {

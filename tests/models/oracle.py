@@ -80,7 +80,8 @@ def stored_counts(db, fit_id):
             )
         }
     rows = db.rows(
-        "select from_state_id, action, to_state_id, next_sign, occurrences from transitions where fit_id = %(id)s",
+        "select from_state_id, action, to_state_id, next_sign, occurrences "
+        "from transitions where fit_id = %(id)s",
         id=fit_id,
     )
     return {(states[start], action, states[end], sign): n for start, action, end, sign, n in rows}

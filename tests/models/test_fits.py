@@ -56,7 +56,10 @@ def test_ratings_add_up_from_involvement_to_season(rated):
         "player_season_type_ratings": "total",
         "player_season_ratings": "per90 * minutes / 90",
     }
-    query = "select sum({}) from {} where player_id is not null group by player_id, metric order by player_id, metric"
+    query = (
+        "select sum({}) from {} where player_id is not null "
+        "group by player_id, metric order by player_id, metric"
+    )
     first, *others = (rated.column(query.format(value, view)) for view, value in levels.items())
     assert len(first) == 5 * rated.value("select count(distinct player_id) from appearances")
     for totals in others:

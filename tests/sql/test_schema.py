@@ -14,7 +14,10 @@ from touchline.sql.schema import migrate, revisions
 SCRIPTS = ScriptDirectory(str(ROOT / "migrations"))
 # What users were promised. Add to it; never take away.
 PROMISED = {
-    "matches": "match_id provider provider_match_id competition season kickoff_at home_team away_team home_goals away_goals",
+    "matches": (
+        "match_id provider provider_match_id competition season kickoff_at home_team "
+        "away_team home_goals away_goals"
+    ),
     "players": "player_id name",
     "teams": "team_id name",
     "events": "match_id source_event_id",
@@ -24,7 +27,9 @@ PROMISED = {
     "transitions": "fit_id pool model occurrences from_state_id action to_state_id",
     "state_action_pairs": "fit_id pool model occurrences state_id action q_value",
     "player_match_ratings": "match_id player_id metric value",
-    "player_season_ratings": "competition season player_id player team position metric minutes per90",
+    "player_season_ratings": (
+        "competition season player_id player team position metric minutes per90"
+    ),
 }
 
 

@@ -36,7 +36,10 @@ def test_it_is_private(own_server):
             psycopg2.connect(
                 host=url.host, port=url.port, user=user, password=password, dbname="postgres"
             )
-    settings = "select current_setting(name) from unnest(array['listen_addresses', 'fsync', 'is_superuser']) as name"
+    settings = (
+        "select current_setting(name) "
+        "from unnest(array['listen_addresses', 'fsync', 'is_superuser']) as name"
+    )
     assert Database(url).column(settings) == ["127.0.0.1", "on", "off"]
     assert postmaster(own_server).uids().real != 0
     modes = [
