@@ -1,5 +1,6 @@
 """The `touchline` command, and what becomes of its errors."""
 
+import io
 import logging
 import sys
 from typing import Annotated
@@ -37,6 +38,8 @@ def touchline(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever locale cron gives us
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     try:

@@ -36,7 +36,9 @@ def run_demo(seed: int, teams: int, keep_files_in: Path | None, progress: nightl
         season = simulate(folder, seed, teams, progress)
         report = nightly.run(engine, "demo", [folder], MODELS, progress=progress)
     with engine.connect() as connection:
-        ranking = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
+        best = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
+        # Without player_id, which depends on which worker is first, a seed gives one output.
+        ranking = Table(best.columns[:-1], [row[:-1] for row in best.rows])
         return Demo(
             report.loading.matches_loaded, ranking, recovery(connection, season, DEFAULT_METRIC)
         )

@@ -181,9 +181,10 @@ def _classify(events: EventColumns, details: list[_Detail], sheet: Sheet) -> Pla
     is_pass, is_shot, is_keeper = kind == Kind.PASS, kind == Kind.SHOT, kind == Kind.KEEPER
     is_goal = is_shot & (outcome == Id.GOAL)
     is_fumble: Mask = np.array([detail.recovery_failure for detail in details])
-    is_in_goal = np.array(
-        [objects.get("position", {}).get("id") == 1 for objects in events.qualifiers]
+    positions = convert(
+        [objects.get("position", {}) for objects in events.qualifiers], list[_Reference]
     )
+    is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
     keeper_holds = is_keeper & (
         (sub == Id.COLLECTED) & (outcome != Id.FAIL)
         | is_any(outcome, Id.SUCCESS, Id.CLAIM, Id.SAVED_TWICE)

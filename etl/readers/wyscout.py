@@ -173,7 +173,7 @@ def read_matches(document: Document) -> Iterator[Content]:
             _side(teams["home"], label[1] if label else None),
             _side(teams["away"], label[2] if label else None),
             match.gameweek or None,
-            match.status == "Played",
+            match.status.strip().lower() == "played",
         )
         yield MatchSheet(PROVIDER, str(match.wy_id), None, sheet)
 
@@ -229,7 +229,7 @@ def _player(player: _Player) -> Person:
         _measure(player.height),
         _measure(player.weight),
         _unescape(player.foot),
-        ROLES.get(player.role.code2 or "") if player.role else None,
+        ROLES.get((player.role.code2 or "").strip().upper()) if player.role else None,
     )
 
 

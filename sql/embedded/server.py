@@ -110,7 +110,7 @@ class EmbeddedServer:
         login = self._login()
         login = replace(login, port=_free_port(login.port))
         self._remember(login)
-        options = ["--log=server.log", f"--options=-p {login.port}", f"--timeout={WAIT_SECONDS}"]
+        options = [f"--options=-p {login.port}", f"--timeout={WAIT_SECONDS}"]
         for seconds_left in reversed(range(ORPHAN_SECONDS)):
             try:
                 self._run(self.data, "pg_ctl", "start", *options)
@@ -167,27 +167,33 @@ class EmbeddedServer:
         version = data / "PG_VERSION"
         major = int(version.read_text()) if version.exists() else MAJOR_VERSION
         command = [str(bin_folder(self.home, major, self.given_bin) / program), *arguments]
-        environment = {"PATH": os.defpath, "LC_ALL": "C", "PGDATA": str(data.resolve())}
+        folder = os.open(data, os.O_RDONLY)
+        path = str(data.resolve())
         as_user: dict[str, Any] = {}
         if is_root():
             owner = data.stat()
             as_user = {"user": owner.st_uid, "group": owner.st_gid, "extra_groups": []}
             if sys.platform == "linux":
                 # Reaches the data without crossing its parents, which may be closed to that user.
-                environment["PGDATA"] = "/proc/self/cwd"
-        done = subprocess.run(
-            command,
-            cwd=data,
-            env=environment,
-            input=input,
-            capture_output=True,
-            text=True,
-            start_new_session=True,
-            **as_user,
-        )
+                path = f"/proc/self/fd/{folder}"
+        try:
+            done = subprocess.run(
+                command + [f"--log={path}/server.log"] * (program == "pg_ctl"),
+                cwd="/",
+                env={"PATH": os.defpath, "LC_ALL": "C", "PGDATA": path},
+                pass_fds=[folder],
+                input=input,
+                capture_output=True,
+                text=True,
+                start_new_session=True,
+                **as_user,
+            )
+        finally:
+            os.close(folder)
         if done.returncode:
             cause = done.stderr.partition("STATEMENT:")[0].strip()  # which may hold the password
-            raise TouchlineError(f"{program} failed: {cause}\nSee {data / 'server.log'}")
+            hint = f"\nSee {data / 'server.log'}" if program == "pg_ctl" else ""
+            raise TouchlineError(f"{program} failed: {cause}{hint}")
 
 
 def _unprivileged_user() -> pwd.struct_passwd:

@@ -151,7 +151,7 @@ def test_ma3_as_xml():
         ),
         (b'{"x": ' + b"[" * 9_000 + b'{"matchInfo": 1}', "nested too deeply"),
         (b'{"event": [{"typeId": 1, "contestantId": "a"}]}', "has no matchInfo"),
-        (b"<Games><Game>" + b"<a>" * 100_000, "(?i)depth|not well-formed"),
+        (b"<Games><Game>" + b"<a>" * 300 + b"</a>" * 300 + b"</Game></Games>", "depth"),
         (b"<Standings><Team/></Standings>", "none of the feeds"),
         (b"\xff\xfe\x00", "is empty"),
     ],
