@@ -3,9 +3,11 @@
 import json
 import statistics
 import time
+import timeit
 
 import psycopg2
 
+import touchline
 from benchmarks.harness import benchmark
 from tests import real_data
 from tests.database import TOUCHLINE
@@ -64,3 +66,7 @@ with benchmark() as bench:
     for command in (["top"], ["player", "L. Messi"], ["status"], ["sql", TOP_TEN]):
         seconds = statistics.median(bench.seconds([*TOUCHLINE, *command], url) for _ in range(3))
         bench.report(f"touchline {command[0]}", seconds, "s")
+    with touchline.connect(url) as db:
+        bench.report(
+            "Python: top()", 1000 * statistics.median(timeit.repeat(db.top, number=1)), "ms"
+        )

@@ -14,7 +14,7 @@ from touchline.etl.columns import EventColumns
 from touchline.etl.deliveries import UNDATED, Key, Outcome, Version
 from touchline.etl.documents import Document
 from touchline.etl.feed import EVENT_FEED, Event, MatchEvents, MatchSheet, Names, Person, Sheet
-from touchline.etl.people import RecordIds, Register
+from touchline.etl.register import RecordIds, Register
 from touchline.sql.copy import copy_columns
 from touchline.sql.database import upsert
 from touchline.sql.tables import matches as tables

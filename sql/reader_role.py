@@ -8,7 +8,7 @@ from psycopg2 import extensions
 from touchline.sql.database import lock
 from touchline.sql.errors import TouchlineError
 from touchline.sql.tables.ledger import reader_login
-from touchline.sql.views import glossary, grant_reading
+from touchline.sql.views import glossary, grant_reading, reader_role
 
 
 def reader_url(engine: sa.Engine) -> sa.URL:
@@ -22,7 +22,7 @@ def reader_url(engine: sa.Engine) -> sa.URL:
 
 def _create(connection: sa.Connection) -> tuple[str, str]:
     database = connection.scalar(sa.select(sa.func.current_database()))
-    role, password = f"{database}_reader", secrets.token_urlsafe(24)
+    role, password = reader_role(connection), secrets.token_urlsafe(24)
     quote = connection.dialect.identifier_preparer.quote_identifier
     may_create, exists = connection.execute(
         sa.text(
@@ -46,6 +46,6 @@ def _create(connection: sa.Connection) -> tuple[str, str]:
         f"grant connect on database {quote(database)} to {quote(role)}",
         (hashed,),
     )
-    grant_reading(connection, role)
+    grant_reading(connection)
     connection.execute(reader_login.insert(), {"role_name": role, "password": password})
     return role, password

@@ -15,7 +15,7 @@ from touchline.sql.database import upsert
 from touchline.sql.errors import TouchlineError
 from touchline.sql.tables.fits import fits, model_settings, provider_pools
 from touchline.sql.tables.matches import deliveries, matches
-from touchline.sql.tables.people import aliases, competition_records
+from touchline.sql.tables.records import aliases, competition_records
 
 
 def remove(connection: sa.Connection, reference: str) -> None:

@@ -8,7 +8,7 @@ from touchline.etl.linking import evidence
 from touchline.etl.linking.records import Fixture, Groups, Record
 from touchline.sql.queries import query
 from touchline.sql.tables.matches import appearances, deliveries, matches
-from touchline.sql.tables.people import aliases, linkings, player_records, team_records, unlinked
+from touchline.sql.tables.records import aliases, linkings, player_records, team_records, unlinked
 from touchline.sql.vocabulary import PROVIDERS
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -75,6 +75,13 @@ class _Event(_InMatch, gc=False):
     tags: tuple[_Tag, ...]
 
 
+class _NamedEvent(_Event, gc=False):
+    """One edition of the set has the numbers where the others have names."""
+
+    event_id: int = msgspec.field(name="eventName")
+    sub_event_id: int | Literal[""] | None = msgspec.field(name="subEventName")
+
+
 def split_matches(data: bytes) -> Iterator[bytes]:
     matches: dict[int, list[Raw]] = defaultdict(list)
     events = zip(parse_json(data, list[_InMatch]), parse_json(data, list[Raw]), strict=True)
@@ -83,10 +90,12 @@ def split_matches(data: bytes) -> Iterator[bytes]:
     return (b"[" + b",".join(texts) + b"]" for texts in matches.values())
 
 
-def read_events(document: Document) -> Iterator[Content]:
+def read_events(
+    document: Document, shape: type[Sequence[_Event]] = list[_Event]
+) -> Iterator[Content]:
     check_match_size(len(document.data))
     try:
-        events = parse_json(document.data, list[_Event])
+        events = parse_json(document.data, shape)
     except FeedError as error:
         match_id = parse_json(document.data, list[_InMatch])[0].match_id
         raise FeedError(error.cause, f"match {match_id}, {error.place}") from None
@@ -259,10 +268,18 @@ def _unescape(text: str | None) -> str | None:
 
 _NAME = "Wyscout"
 FORMATS = [
-    Format(_NAME, {"matchPeriod", "eventSec"}, read_events, split_matches, has_events=True),
+    Format(_NAME, {"matchPeriod", "eventId"}, read_events, split_matches, has_events=True),
+    Format(
+        _NAME,
+        {"matchPeriod", "eventSec"},
+        partial(read_events, shape=list[_NamedEvent]),
+        split_matches,
+        has_events=True,
+    ),
     Format(_NAME, {"wyId", "teamsData"}, read_matches),
     Format(_NAME, {"wyId", "shortName", "role", "code2"}, read_players),
     Format(_NAME, {"wyId", "officialName"}, read_teams),
     Format(_NAME, {"wyId", "shortName"}, nothing),  # coaches and referees
     Format(_NAME, {"wyId", "format", "area"}, nothing),  # competitions
+    Format(_NAME, {"playerankScore"}, nothing),
 ]

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import pwd
 import secrets
 import shutil
 import socket
@@ -90,8 +89,7 @@ class EmbeddedServer:
             shutil.rmtree(abandoned, ignore_errors=True)
         draft.mkdir(mode=0o700)
         if is_root():
-            user = _unprivileged_user()
-            os.chown(draft, user.pw_uid, user.pw_gid)
+            os.chown(draft, *_unprivileged_user())
         login = Login(_free_port(0), secrets.token_urlsafe(24))
         self._remember(login)
         self._run(draft, "initdb", "-U", "postgres", "--auth=reject", "-E", "UTF8", "--locale=C")
@@ -196,11 +194,14 @@ class EmbeddedServer:
             raise TouchlineError(f"{program} failed: {cause}{hint}")
 
 
-def _unprivileged_user() -> pwd.struct_passwd:
+def _unprivileged_user() -> tuple[int, int]:
+    import pwd  # which Windows lacks, where a user's own server should still do
+
     try:
-        return pwd.getpwnam("postgres")
+        user = pwd.getpwnam("postgres")
     except KeyError:
-        return pwd.getpwnam("nobody")
+        user = pwd.getpwnam("nobody")
+    return user.pw_uid, user.pw_gid
 
 
 def _free_port(preferred: int) -> int:

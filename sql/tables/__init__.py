@@ -1,6 +1,6 @@
 """Table definitions. `glossary.toml` says what each table and column means."""
 
-from touchline.sql.tables import fits, ledger, matches, people, ratings
+from touchline.sql.tables import fits, ledger, matches, ratings, records
 from touchline.sql.tables.base import SCHEMA, metadata
 
-__all__ = ["SCHEMA", "fits", "ledger", "matches", "metadata", "people", "ratings"]
+__all__ = ["SCHEMA", "fits", "ledger", "matches", "metadata", "ratings", "records"]

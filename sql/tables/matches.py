@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSON, JSONB
 
 from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_by, required, serial
-from touchline.sql.tables.people import competition_records, player_records, team_records
+from touchline.sql.tables.records import competition_records, player_records, team_records
 
 deliveries = sa.Table(
     "deliveries",

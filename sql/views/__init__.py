@@ -22,8 +22,7 @@ def renew(connection: sa.Connection) -> None:
     for statement in definitions():
         connection.execution_options(no_parameters=True).exec_driver_sql(statement)
     _comment(connection)
-    for role in connection.scalars(sa.text("select role_name from store.reader_login")).all():
-        grant_reading(connection, role)
+    grant_reading(connection)
 
 
 def definitions() -> Iterator[str]:
@@ -36,7 +35,13 @@ def glossary() -> dict[str, Any]:
     return tomllib.loads((files("touchline.sql") / "glossary.toml").read_text("utf-8"))
 
 
-def grant_reading(connection: sa.Connection, role: str) -> None:
+def reader_role(connection: sa.Connection) -> str:
+    return f"{connection.scalar(sa.select(sa.func.current_database()))}_reader"
+
+
+def grant_reading(connection: sa.Connection) -> None:
+    """To the read-only role if there is one, whether we made it or an administrator did."""
+    role = reader_role(connection)
     if connection.scalar(sa.text("select 1 from pg_roles where rolname = :role"), {"role": role}):
         quoted = connection.dialect.identifier_preparer.quote_identifier(role)
         connection.exec_driver_sql(f"grant select on {', '.join(glossary()['views'])} to {quoted}")

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.database import assert_same_ratings
+from tests.feeds.opta import f24
 
 
 @pytest.fixture
@@ -56,6 +57,12 @@ def test_a_pinned_fit_rates_new_matches_and_moves_no_old_number(db, rated, halve
 
     db.cli("unpin")
     assert_same_ratings(db, rated)
+
+
+def test_a_match_with_nothing_in_it_fits_and_is_reported(db, tmp_path):
+    (tmp_path / "f24").write_bytes(f24())
+    assert "fail a check" in db.cli("run", tmp_path).stderr
+    assert db.rows("select count(*), max(abs(per90)) from player_season_ratings") == [(5 * 22, 0)]
 
 
 def test_one_metric_can_be_fitted_alone(db, rated, league):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.feeds.opta import build
+from tests.feeds.opta import build, read
 from tests.feeds.wyscout import event, events_file, matches_file, players_file
 
 ACCURATE, WON, LOST = 1801, 703, 701
@@ -67,6 +67,12 @@ def test_a_keeper_who_throws_or_holds_had_control():
     assert play(lost, event(201, 81, (8, 50))).endings[0] == "keeper_control"
     assert play(lost, event(201, 84, (12, 50), at=15)).endings[0] == "keeper_control"
     assert play(lost, event(205, 84, (12, 50))).endings[0] == "play_on"
+
+
+def test_the_edition_with_numbers_for_names():
+    usual = events_file(event(104, 85), event(105, ""))
+    other = usual.replace(b"subEventId", b"subEventName").replace(b"eventId", b"eventName")
+    assert read(other) == read(usual)
 
 
 def test_an_unknown_player_keeps_his_event():

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from touchline.etl.feed import Names, Person
 from touchline.sql.database import lock
-from touchline.sql.tables.people import competition_records, player_records, team_records
+from touchline.sql.tables.records import competition_records, player_records, team_records
 
 RecordIds = dict[str, int]
 # For each field, [authority, date, value] of the best source so far.
@@ -52,7 +52,7 @@ class Register:
         if news := _news(said, seen):
             # A transaction of its own, so that matches that share a player load side by side.
             with self.engine.begin() as connection:
-                lock(connection, "people", is_durable=False)
+                lock(connection, "register", is_durable=False)
                 stored = _read(connection, table, provider, list(news))
                 if news := _news(news, stored):
                     stored |= _write(connection, table, provider, news, stored)

@@ -1,0 +1,40 @@
+"""Line-ups from StatsBomb's events. Its line-up files can lack positions and cards."""
+
+import numpy as np
+
+from touchline.etl.columns import EventColumns, is_any
+from touchline.etl.feed import Sheet
+from touchline.etl.interpreters.statsbomb_ids import POSITIONS, Detail, Id, Kind, ids_of
+from touchline.etl.lineups import Lineups, MatchTime
+
+
+def read_lineups(
+    events: EventColumns, details: list[Detail], sheet: Sheet, time: MatchTime
+) -> Lineups:
+    lineups = Lineups(time)
+    is_dismissal = is_any(ids_of(details, "card"), Id.RED_CARD, Id.SECOND_YELLOW)
+    is_change = is_any(
+        events.type, Kind.STARTING_XI, Kind.TACTICAL_SHIFT, Kind.SUBSTITUTION, Kind.PLAYER_OFF
+    )
+    for seq in np.flatnonzero(is_change | is_dismissal).tolist():
+        event, detail = events.rows[seq], details[seq]
+        is_home, at = (
+            event.provider_team_id == sheet.home.team_id,
+            time.at(event.period, event.clock_seconds),
+        )
+        for placed in detail.lineup:
+            player_id, position = str(placed.player.id), POSITIONS.get(placed.position.id)
+            member = lineups.member(player_id, is_home)
+            member.shirt_number = placed.jersey_number
+            member.move_to(position, at)
+            if event.provider_type_id == Kind.STARTING_XI:
+                lineups.start(player_id, is_home, position)
+        if event.provider_player_id and detail.replacement.id:
+            leaver = lineups.member(event.provider_player_id, is_home)
+            leaver.go_off(at)
+            substitute = lineups.member(str(detail.replacement.id), is_home)
+            substitute.move_to(leaver.position, at)
+            substitute.come_on(at)
+        elif event.provider_player_id and (is_dismissal[seq] or detail.permanent):
+            lineups.lose(event.provider_player_id, at)
+    return lineups
