@@ -88,7 +88,9 @@ class _Batch:
     def rebuild_stale(self) -> None:
         with self.engine.connect() as connection:
             stale = connection.execute(
-                sa.select(*deliveries.c["path", *Key._fields]).filter_by(is_stale=True)
+                sa.select(*deliveries.c["path", *Key._fields]).filter_by(
+                    is_stale=True, is_removed=False
+                )
             ).all()
         for path, *key in stale:
             self.ledger.roots.append(path)

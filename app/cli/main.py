@@ -1,5 +1,7 @@
 """The `touchline` command, and what becomes of its errors."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -38,6 +40,9 @@ def touchline(
 
 
 def main() -> None:
+    # Collecting garbage among the imported modules, on the way in and out, only costs time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever locale cron gives us
     log.addHandler(logging.StreamHandler())

@@ -48,7 +48,7 @@ def _find_match(connection: sa.Connection, reference: str) -> int:
 
 
 def mark_all_for_rebuilding(connection: sa.Connection) -> None:
-    connection.execute(deliveries.update().filter_by(is_removed=False), {"is_stale": True})
+    connection.execute(deliveries.update(), {"is_stale": True})
 
 
 def pin(connection: sa.Connection, pool: str | None, is_pinned: bool) -> list[str]:
