@@ -79,12 +79,12 @@ class Groups:
         return [pair for pair in self.doubts if self._may_join(*pair)]
 
     def _may_join(self, first: Record, second: Record) -> bool:
-        """A provider knows its own players apart, and nobody has two birthdays."""
+        """A provider knows its own players apart. Feeds differ on a birthday, but not its year."""
         everyone = [*self.members[first], *self.members[second]]
         theirs = {record.provider for record in self.members[second]}
         return (
             theirs.isdisjoint(record.provider for record in self.members[first])
-            and len({record.birth_date for record in everyone} - {None}) <= 1
+            and len({record.birth_date.year for record in everyone if record.birth_date}) <= 1
             and self.kept_apart.isdisjoint(everyone)
         )
 

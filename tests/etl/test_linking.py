@@ -127,6 +127,14 @@ def test_it_never_guesses_between_two_candidates():
     }
 
 
+@pytest.mark.parametrize(("born", "are_one"), [(date(1990, 2, 1), True), (date(1968, 1, 2), False)])
+def test_a_birthday_may_be_mistyped_but_a_father_is_not_his_son(born, are_one):
+    pair = record("Al Ek", born=date(1990, 1, 2)), record("Al Ek", "wyscout", born)
+    players = Groups(pair, [])
+    players.join_unambiguous([pair])
+    assert players.are_one(*pair) == are_one
+
+
 def test_a_name_alone_links_nothing_and_a_birthday_decides():
     born = date(1990, 1, 2)
     one, same, namesake = (
