@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import msgspec
 
 from touchline.sql.errors import TouchlineError
+from touchline.sql.files import replacing
 from touchline.sql.results import BATCH_ROWS, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
@@ -38,16 +39,12 @@ def export(table: Table, file: Path) -> None:
     kind = file.suffix.lower()
     if kind not in (".csv", ".parquet"):
         raise TouchlineError(f"{file} must end in .csv or .parquet")
-    draft = file.with_name(f".{file.name}.part")
-    try:
+    with replacing(file) as draft:
         if kind == ".parquet":
             _write_parquet(table, draft)
         else:
             with draft.open("w", encoding="utf-8", newline="") as stream:
                 write_csv(table, stream)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def as_text(value: Any) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from touchline.sql.errors import TouchlineError
+from touchline.sql.files import replacing
 
 WYSCOUT_URL = "https://ndownloader.figshare.com/files"
 WYSCOUT_FILES = {
@@ -30,19 +31,17 @@ def download_wyscout(
     for name, number in WYSCOUT_FILES.items():
         if (folder / name).exists():
             continue
-        url, draft = f"{base_url.rstrip('/')}/{number}", folder / f".{name}.part"
+        url = f"{base_url.rstrip('/')}/{number}"
         try:
-            with urlopen(url, timeout=TIMEOUT_SECONDS) as response, draft.open("wb") as file:
-                size = response.length
-                while chunk := response.read(1 << 18):
-                    file.write(chunk)
-                    on_progress(name, file.tell(), size)
-            _check(draft, size, is_zip=name.endswith(".zip"))
-            draft.rename(folder / name)
+            with replacing(folder / name) as draft:
+                with urlopen(url, timeout=TIMEOUT_SECONDS) as response, draft.open("wb") as file:
+                    size = response.length
+                    while chunk := response.read(1 << 18):
+                        file.write(chunk)
+                        on_progress(name, file.tell(), size)
+                _check(draft, size, is_zip=name.endswith(".zip"))
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise TouchlineError(f"could not download {name} from {url}: {error}") from error
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _check(draft: Path, size: int | None, is_zip: bool) -> None:

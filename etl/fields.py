@@ -1,7 +1,7 @@
 """Reading one field, so that an error names it and says where it is."""
 
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import Any, TypeVar
 
 from touchline.etl.feed import FeedError
@@ -9,9 +9,10 @@ from touchline.etl.feed import FeedError
 T = TypeVar("T")
 
 
-def utc_time(text: str) -> datetime:
+def iso_time(text: str, zone: tzinfo = UTC) -> datetime:
+    """`zone` is that of a time without an offset."""
     time = datetime.fromisoformat(text)
-    return time if time.tzinfo else time.replace(tzinfo=UTC)
+    return time if time.tzinfo else time.replace(tzinfo=zone)
 
 
 def field(source: Mapping[str, Any], name: str, parse: Callable[[Any], T], place: str) -> T:

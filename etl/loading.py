@@ -46,11 +46,7 @@ class Loader:
             row = key._asdict() | version._asdict() | {"sheet": msgspec.to_builtins(given.sheet)}
             connection.execute(_STORE_SHEET, row)
             is_news = not stored or stored.digest != version.digest
-            if (
-                is_news
-                and (delivery := key.find(connection, deliveries))
-                and not delivery.is_removed
-            ):
+            if is_news and (delivery := key.find(connection, deliveries)):
                 connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": True})
 
     def store_match(self, given: MatchEvents, document: Document, restore: bool) -> Outcome:
@@ -152,7 +148,7 @@ class Loader:
 def remove_match(connection: sa.Connection, match_id: int) -> None:
     """Its delivery stays, marked, so that tomorrow's run does not load the file again."""
     _clear(connection, match_id, tables.events)
-    connection.execute(_CHANGE_DELIVERY, {"id": match_id, "is_removed": True, "is_stale": False})
+    connection.execute(_CHANGE_DELIVERY, {"id": match_id, "is_removed": True})
 
 
 def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | None:

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from touchline.sql.database import job_lock, plain_url
 from touchline.sql.errors import TouchlineError
+from touchline.sql.files import replacing
 from touchline.sql.schema import migrate, stored_revision
 from touchline.sql.tables import SCHEMA, metadata
 
@@ -23,8 +24,7 @@ def backup(engine: sa.Engine, programs: Programs, file: Path) -> None:
     with engine.connect() as connection:
         if not stored_revision(connection):
             raise TouchlineError("this database holds nothing of Touchline's to back up")
-    draft = file.with_name(f".{file.name}.{os.getpid()}.part")
-    try:
+    with replacing(file) as draft:
         draft.touch(mode=0o600)
         # The reader's password belongs to this server, and has no place in a backup.
         _run(
@@ -36,9 +36,6 @@ def backup(engine: sa.Engine, programs: Programs, file: Path) -> None:
             f"--file={draft}",
             "--exclude-table-data=store.reader_login",
         )
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def restore(engine: sa.Engine, programs: Programs, file: Path) -> None:

@@ -43,12 +43,9 @@ def fit_model(
         draft = row | {"matches_digest": digest, "iterations": 0, "residual": 0}
         fit_id: int = connection.execute(fits.insert().returning(fits.c.fit_id), draft).scalar_one()
         connection.execute(query("count_transitions"), row | {"fit_id": fit_id})
-        absorbing = {
-            int(state): REWARDS.get(state, 0.0) for state in _absorbing(settings).values() if state
-        }
-        found = value_iteration(
-            _counts(connection, fit_id), absorbing | {int(s): r for s, r in REWARDS.items()}
-        )
+        unrewarded = dict.fromkeys(filter(None, _absorbing(settings).values()), 0.0)
+        absorbing = {int(state): reward for state, reward in (unrewarded | REWARDS).items()}
+        found = value_iteration(_counts(connection, fit_id), absorbing)
         arrays = {
             "state_ids": found.states,
             "rewards": found.reward,

@@ -64,42 +64,15 @@ class Id(IntEnum):
 
 
 KNOWN_TYPES = {*Kind, 5, 8, 17, 18, 24, 25, 26, 28, 29, 33, 37, 39, 40, 41}
-# By position id, from 1: keeper, back line, wing-backs, holding, midfield, attacking, forwards.
-POSITIONS = dict(
-    enumerate(
-        map(
-            Position,
-            [
-                "GK",
-                "FB",
-                "CD",
-                "CD",
-                "CD",
-                "FB",
-                "FB",
-                "FB",
-                "CM",
-                "CM",
-                "CM",
-                "W",
-                "CM",
-                "CM",
-                "CM",
-                "W",
-                "W",
-                "CM",
-                "CM",
-                "CM",
-                "W",
-                "ST",
-                "ST",
-                "ST",
-                "ST",
-            ],
-        ),
-        1,
-    )
-)
+_POSITION_IDS = {
+    Position.GK: [1],
+    Position.CD: [3, 4, 5],
+    Position.FB: [2, 6, 7, 8],
+    Position.CM: [9, 10, 11, 13, 14, 15, 18, 19, 20],
+    Position.W: [12, 16, 17, 21],
+    Position.ST: [22, 23, 24, 25],
+}
+POSITIONS = {id: position for position, ids in _POSITION_IDS.items() for id in ids}
 # An event's own object is named after its type. These are the other objects on it.
 _SHARED_OBJECTS = {"type", "possession_team", "play_pattern", "team", "player", "position"}
 

@@ -200,9 +200,8 @@ def _locate(plays: Plays, events: EventColumns) -> list[str]:
     is_wrong = is_telling & np.where(sub == Sub.CLEARANCE, x > 50, x < 50)
     for period, is_home in sorted(set(plays[["period", "is_home"]][is_wrong].tolist())):
         is_theirs = (plays["period"] == period) & (plays["is_home"] == is_home)
-        if (wrong := is_wrong[is_theirs].sum()) >= FEWEST_WRONG and wrong > MOSTLY * is_telling[
-            is_theirs
-        ].sum():
+        wrong, telling = is_wrong[is_theirs].sum(), is_telling[is_theirs].sum()
+        if wrong >= FEWEST_WRONG and wrong > MOSTLY * telling:
             places[:, is_theirs] = 100 - places[:, is_theirs]
             side = "home" if is_home else "away"
             repairs.append(

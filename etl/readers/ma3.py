@@ -18,7 +18,7 @@ from touchline.etl.feed import (
     Sheet,
     Side,
 )
-from touchline.etl.fields import field, optional_field, utc_time
+from touchline.etl.fields import field, iso_time, optional_field
 from touchline.etl.readers.formats import Format
 from touchline.etl.readers.json_syntax import convert, parse_json
 from touchline.etl.readers.opta_syntax import Spelling, keep_repeat
@@ -119,7 +119,7 @@ def _contents(match: _Match) -> Iterator[Content]:
             (str(e.attributes.get("lastModified", "")) for e in events), default=""
         ),
     }
-    times = [optional_field(stamps, name, utc_time, "matchInfo") for name in stamps]
+    times = [optional_field(stamps, name, iso_time, "matchInfo") for name in stamps]
     issued_at = max(filter(None, times), default=None)
     yield MatchEvents(PROVIDER, match.match_info.id, issued_at, header, events)
     players = {
@@ -143,7 +143,7 @@ def _header(info: _Info, details: _Details) -> Sheet:
         info.competition.id,
         info.competition.known_name or info.competition.name,
         info.tournament_calendar.name,
-        field(kickoff, "date", utc_time, "matchInfo"),
+        field(kickoff, "date", iso_time, "matchInfo"),
         sides["home"],
         sides["away"],
         optional_field({"week": info.week}, "week", int, "matchInfo"),

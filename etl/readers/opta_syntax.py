@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from touchline.etl.feed import Event, FeedError
-from touchline.etl.fields import field
+from touchline.etl.fields import field, iso_time
 from touchline.etl.readers.xml_syntax import Element, attributes_of, place_of
 from touchline.sql.vocabulary import Role
 
@@ -73,8 +73,7 @@ def keep_repeat(event: Event, qualifier_id: str, value: Any) -> None:
 
 def london_time(text: str) -> datetime:
     """A time without an offset is London's, wherever the match is played."""
-    time = datetime.fromisoformat(text)
-    return time if time.tzinfo else time.replace(tzinfo=ZoneInfo("Europe/London"))
+    return iso_time(text, ZoneInfo("Europe/London"))
 
 
 def season_of(source: Mapping[str, Any], place: str) -> str:

@@ -21,7 +21,7 @@ from touchline.etl.feed import (
     Sheet,
     Side,
 )
-from touchline.etl.fields import optional_field, utc_time
+from touchline.etl.fields import iso_time, optional_field
 from touchline.etl.readers.formats import Format, nothing
 from touchline.etl.readers.json_syntax import convert, parse_json
 
@@ -149,7 +149,7 @@ def read_matches(document: Document) -> Iterator[Content]:
             match.match_week,
         )
         stamp = {"last_updated": match.last_updated}
-        issued_at = optional_field(stamp, "last_updated", utc_time, f"match {match.match_id}")
+        issued_at = optional_field(stamp, "last_updated", iso_time, f"match {match.match_id}")
         yield MatchSheet(PROVIDER, str(match.match_id), issued_at, sheet)
 
 

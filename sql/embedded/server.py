@@ -19,6 +19,7 @@ from filelock import FileLock
 
 from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder, is_root
 from touchline.sql.errors import TouchlineError
+from touchline.sql.files import replacing
 
 HOST = "127.0.0.1"
 OWNER = "touchline"
@@ -153,13 +154,12 @@ class EmbeddedServer:
         return Login(**json.loads((self.home / "login.json").read_text()))
 
     def _remember(self, login: Login) -> None:
-        draft = self.home / "login.new"
-        draft.touch(mode=0o600)
-        with draft.open("w") as file:
-            json.dump(asdict(login), file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.rename(self.home / "login.json")
+        with replacing(self.home / "login.json") as draft:
+            draft.touch(mode=0o600)
+            with draft.open("w") as file:
+                json.dump(asdict(login), file)
+                file.flush()
+                os.fsync(file.fileno())
 
     def _run(self, data: Path, program: str, *arguments: str, input: str = "") -> None:
         version = data / "PG_VERSION"
