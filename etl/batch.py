@@ -92,9 +92,11 @@ class _Batch:
                     is_stale=True, is_removed=False
                 )
             ).all()
-        for path, *key in stale:
-            self.ledger.roots.append(path)
-            self._enqueue(path, self.pool.submit(workers.rebuild, Key(*key)))
+        for path, provider, match_id in stale:
+            # Like a member of its file, so that the file's own rejections stand.
+            member = f"{path}/match {match_id}"
+            self.ledger.retry(member)
+            self._enqueue(member, self.pool.submit(workers.rebuild, Key(provider, match_id)))
         self._wait_until(0)
 
     def _load_document(self, document: Document | Rejection) -> None:

@@ -18,7 +18,7 @@ from touchline.sql.tables.ledger import files, rejections
 
 class Ledger:
     def __init__(self, connection: sa.Connection, roots: Sequence[Path], forget: bool) -> None:
-        self.roots = [printable(root.resolve()) for root in roots]
+        self._roots = [printable(root.resolve()) for root in roots]
         self.rejections: list[Rejection] = []
         self._known = (
             {} if forget else {row.path: row for row in connection.execute(files.select())}
@@ -41,6 +41,10 @@ class Ledger:
     def is_new_content(self, document: Document) -> bool:
         return self._is_new(document.path, "digest", hashlib.sha256(document.data).hexdigest())
 
+    def retry(self, path: str) -> None:
+        """Something outside the batch's paths is being tried again."""
+        self._roots.append(path)
+
     def reject(self, rejection: Rejection) -> None:
         self.rejections.append(rejection)
 
@@ -59,7 +63,7 @@ class Ledger:
                 "delete from store.rejections using unnest(cast(:roots as text[])) as root "
                 "where starts_with(path || '/', rtrim(root, '/') || '/')"
             ),
-            {"roots": self.roots},
+            {"roots": self._roots},
         )
         for rejection in self.rejections:
             row = {

@@ -206,3 +206,22 @@ def test_a_bad_reissue_loses_nothing(db, rated, feeds):
     assert len(db.run(feeds).loading.rejections) == 1
     assert db.value(GOALS) == rated.value(GOALS)
     assert_same_ratings(db, rated)
+
+
+def test_a_rebuild_forgets_no_rejection(db, feeds):
+    db.run(feeds)
+    min(feeds.glob("f24-*")).write_text("")
+    db.run(feeds)
+    db.cli("rebuild")
+    assert db.column("select cause from rejected_files") == ["is empty"]
+
+
+def test_a_match_that_cannot_be_rebuilt_is_rejected_until_it_can(db, rated, feeds):
+    db.run(feeds)
+    db.execute("update store.events set x = x + 1000 where match_id = 1")
+    assert "x is outside" in db.cli("rebuild", status=3).stderr
+    assert "f24-" in db.value("select path from rejected_files")
+    assert_same_ratings(db, rated)
+    db.execute("update store.events set x = x - 1000 where match_id = 1")
+    db.cli("rebuild")
+    assert db.value("select count(*) from rejected_files") == 0
