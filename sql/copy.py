@@ -1,4 +1,4 @@
-"""Whole columns into a table, by PostgreSQL's binary COPY.
+"""Whole columns into a table and out of a query, by PostgreSQL's binary COPY.
 
 Rows are laid out as a NumPy record array with every field at its widest. A mask then drops the
 padding, and the values of NULLs.
@@ -51,6 +51,20 @@ def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str
         cursor.copy_expert(
             f"copy {table.fullname} ({names}) from stdin (format binary)", payload, 1 << 20
         )
+
+
+def read_columns(
+    connection: sa.Connection, query: str, types: Mapping[str, str], **parameters: Any
+) -> dict[str, NDArray[Any]]:
+    """A query's columns, given NumPy's name for the type of each. None may hold a NULL."""
+    cursor: Any = connection.connection.cursor()
+    payload = io.BytesIO()
+    statement = cursor.mogrify(f"copy ({query}) to stdout (format binary)", parameters)
+    cursor.copy_expert(statement, payload)
+    fields = [field for name, type in types.items() for field in (("", ">i4"), (name, f">{type}"))]
+    rows = payload.getbuffer()[len(_HEADER) : -len(_TRAILER)]
+    records = np.frombuffer(rows, np.dtype([("", ">i2"), *fields]))
+    return {name: records[name].astype(type) for name, type in types.items()}
 
 
 def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:

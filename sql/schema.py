@@ -49,14 +49,17 @@ def migrate(engine: sa.Engine) -> None:
         command.upgrade(settings, "head")
 
 
+def may_write(connection: sa.Connection) -> bool:
+    """The read-only role may not look into the tables' schema, let alone change it."""
+    privilege = sa.text("select has_database_privilege(current_database(), 'create')")
+    return bool(connection.scalar(privilege))
+
+
 @contextmanager
 def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
     """One read-only snapshot, so that an answer of several queries cannot straddle a fit."""
     with engine.connect() as connection:
-        # The read-only role may not look into the tables' schema, let alone migrate it.
-        may_migrate = connection.scalar(
-            sa.text("select has_database_privilege(current_database(), 'create')")
-        )
+        may_migrate = may_write(connection)
     if may_migrate:
         migrate(engine)
     with engine.connect().execution_options(

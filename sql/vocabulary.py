@@ -28,6 +28,7 @@ class Type(IntEnum):
     FOULED = 20
 
 
+TYPE_NAMES = [type.name.lower() for type in Type]
 PASSES = (Type.PASS, Type.LONG_PASS, Type.CROSS, Type.FREE_KICK_PASS, Type.CORNER, Type.THROW_IN)
 SHOTS = (Type.SHOT, Type.HEADED_SHOT)
 # These happen to a player. They are states of the chain, but not actions of the game.
@@ -73,6 +74,9 @@ class Position(StrEnum):
     CM = "CM"
     W = "W"
     ST = "ST"
+
+
+OUTFIELD = [position.value for position in Position if position != Position.GK]
 
 
 class Role(StrEnum):

@@ -14,6 +14,7 @@ from touchline.models.metrics import METRICS
 from touchline.sql.database import job_lock
 from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits, model_settings
+from touchline.sql.tables.outside import outside_figures, outside_results
 
 THREADS = 3  # each keeps one server process busy
 MATCHES_AT_ONCE = 100  # rated in one query, whose hash tables then fit in memory
@@ -149,3 +150,9 @@ def _publish(connection: sa.Connection, tasks: list[Task]) -> None:
         )
     for step in ("sweep", "rate_seasons", "snapshot"):
         connection.execute(query(step))
+    if any(
+        connection.scalar(table.select().limit(1)) for table in (outside_results, outside_figures)
+    ):
+        from touchline.etl.outside.matching import match_imports  # which loads pandas
+
+        match_imports(connection)

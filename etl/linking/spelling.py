@@ -33,6 +33,11 @@ def team_names_agree(first: Record, second: Record) -> bool:
     return bool(one and other) and one_side == other_side and (one <= other or other <= one)
 
 
+def club_words(name: str) -> set[str]:
+    """Those that name the club, whichever of its sides is meant."""
+    return _team_words(name)[0]
+
+
 def player_names_agree(first: Record, second: Record, allow_one_word: bool = False) -> bool:
     """K. Mbappé agrees with Kylian Mbappe Lottin. Pedro agrees with João Pedro only if allowed."""
     return any(

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
 
 # In order of dependence.
-FILES = ("functions", "people", "matches", "fits", "ratings", "ledger")
+FILES = ("functions", "people", "matches", "fits", "ratings", "ledger", "outside", "studies")
 
 
 def renew(connection: sa.Connection) -> None:

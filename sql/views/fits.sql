@@ -71,7 +71,8 @@ select
     step.state_id,
     step.next_state_id,
     step.actor_sign * pair.q_value as q_value,
-    step.actor_sign * step.next_sign * (next_state.reward + next_state.value) as next_value
+    step.actor_sign * step.next_sign * (next_state.reward + next_state.value) as next_value,
+    step.actor_sign * state.value as state_value
 from store.fits as f
 join store.state_paths as path using (settings_digest)
 cross join lateral (
@@ -88,5 +89,6 @@ cross join lateral (
 ) as step
 left join store.state_action_pairs as pair
     on (pair.fit_id, pair.state_id, pair.type_id) = (f.fit_id, step.state_id, step.type_id)
+left join store.states as state on (state.fit_id, state.state_id) = (f.fit_id, step.state_id)
 left join store.states as next_state
     on (next_state.fit_id, next_state.state_id) = (f.fit_id, step.next_state_id);

@@ -34,3 +34,7 @@ return (
     from store.matches
     join unnest(match_ids) as wanted (match_id) using (match_id)
 );
+
+-- The year that a season began, which is how other people's tables are tied to it.
+create or replace function store.season_year(season text) returns integer immutable parallel safe
+return cast(substring(season from '\d{4}') as integer);

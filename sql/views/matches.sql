@@ -41,7 +41,8 @@ select
     m.is_finished,
     d.path,
     d.issued_at,
-    d.loaded_at
+    d.loaded_at,
+    coalesce(store.season_year(c.season), cast(extract(year from c.kickoff_at) as integer)) as season_year
 from store.counted_matches as c
 join store.matches as m using (match_id)
 join store.deliveries as d using (match_id)
@@ -159,3 +160,34 @@ select
     occurrences
 from store.findings
 join matches using (match_id);
+
+-- Passes, long passes and crosses. Forward and backward are within 45 degrees of the long axis.
+create or replace view player_season_passing as
+select
+    competition,
+    season,
+    player_id,
+    (array['own', 'middle', 'final'])[third + 1] as third,
+    (array['right', 'centre', 'left'])[channel + 1] as channel,
+    (array['backward', 'sideways', 'forward'])[direction + 2] as direction,
+    cast(sum(passes) as integer) as passes
+from (
+    select
+        competition,
+        season,
+        player_record_id,
+        cast(x >= 33.3 as integer) + cast(x >= 66.7 as integer) as third,
+        cast(y >= 33.3 as integer) + cast(y >= 66.7 as integer) as channel,
+        case
+            when 105 * (end_x - x) > 68 * abs(end_y - y) then 1
+            when 105 * (x - end_x) > 68 * abs(end_y - y) then -1
+            else 0
+        end as direction,
+        count(*) as passes
+    from store.involvements
+    join store.counted_matches using (match_id)
+    where type_id <= 3 and is_finished
+    group by 1, 2, 3, 4, 5, 6
+) as by_record
+join store.player_records on record_id = player_record_id
+group by competition, season, player_id, by_record.third, by_record.channel, by_record.direction;

@@ -1,6 +1,6 @@
 create or replace view involvement_values as
 select
-    step.match_id,
+    m.match_id,
     step.seq,
     player.player_id,
     player.player,
@@ -11,11 +11,17 @@ select
     step.next_value,
     step.fit_id,
     step.state_id,
-    step.next_state_id
-from store.valued_steps as step
-join store.fits using (fit_id)
-join store.counted_matches using (match_id, pool)
+    step.next_state_id,
+    step.state_value as value_before,
+    step.next_value as value_after
+from store.counted_matches as m
+join store.fits using (pool)
 join store.fit_metrics as metric using (edition_id)
+cross join lateral (
+    select * from store.valued_steps
+    where (fit_id, match_id) = (fits.fit_id, m.match_id)
+    offset 0  -- so that matches and metrics are chosen before any path is unpacked
+) as step
 left join store.player_names as player on player.record_id = step.player_record_id;
 
 create or replace view store.published_ratings as

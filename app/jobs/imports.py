@@ -1,0 +1,135 @@
+"""Import odds, outside ratings, prices and the aliases for their names."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from touchline.analytics.lookup import find_player, find_team, pick
+from touchline.etl.documents import Rejection, find_files, printable
+from touchline.etl.outside.figures import Kind, Layout, read_figures
+from touchline.etl.outside.matching import alias_key, match_imports
+from touchline.etl.outside.odds import read_odds
+from touchline.etl.sheets import read_sheets
+from touchline.sql.database import job_lock, upsert
+from touchline.sql.errors import TouchlineError
+from touchline.sql.schema import migrate
+from touchline.sql.tables.outside import outside_aliases, outside_figures, outside_results
+
+NOBODY = "none"
+
+
+@dataclass
+class Imported:
+    rows: int
+    matched: int
+    sources: list[str]
+    rejections: list[str] = field(default_factory=list)
+
+
+def import_odds(engine: sa.Engine, paths: Sequence[Path], decimal: str | None = None) -> Imported:
+    """A row replaces the one for the same match. A bad file does not hold up the others."""
+    identity = ["division", "played_on", "home_name", "away_name"]
+    rows: dict[tuple[Any, ...], dict[str, Any]] = {}
+    rejections = []
+    for file in sorted(find_files(paths), key=str):
+        try:
+            if isinstance(file, Rejection):
+                raise TouchlineError(f"{file.path}: {file.error}")
+            rows |= {tuple(row[name] for name in identity): row for row in read_odds(file, decimal)}
+        except TouchlineError as error:
+            rejections.append(str(error))
+    statement = insert(outside_results)
+    renewed = {
+        n: statement.excluded[n] for n in ("home_goals", "away_goals", "offers", "imported_at")
+    }
+    statement = statement.on_conflict_do_update(index_elements=identity, set_=renewed)
+    with _importing(engine) as connection:
+        if rows:
+            connection.execute(statement.returning(outside_results.c.result_id), [*rows.values()])
+        match_imports(connection)
+        matched = _matched(connection, outside_results.c.match_id)
+    return Imported(len(rows), matched, sorted({key[0] for key in rows}), rejections)
+
+
+def import_figures(engine: sa.Engine, path: Path, kind: Kind, layout: Layout) -> Imported:
+    """Replaces what the same source gave for the same seasons and competition."""
+    rows = read_figures(path, kind, layout)
+    source, competition = (
+        layout.source or printable(path.name).partition(".")[0],
+        layout.competition,
+    )
+    with _importing(engine) as connection:
+        stored = connection.execute(
+            sa.text("select distinct competition, store.season_year(season) as year from matches")
+        ).all()
+        if competition:
+            competition = pick("competition", competition, [row.competition for row in stored])
+        years = {row.year for row in stored if competition in (None, row.competition)}
+        table = {"kind": kind, "source": source, "competition": competition or ""}
+        for row in rows:
+            if row["season_year"] is None and len(years) != 1:
+                raise TouchlineError(f"{path}: does not say which season it is of; give --season")
+            row |= table | {"season_year": row["season_year"] or min(years)}
+        is_renewed = outside_figures.c.season_year.in_({row["season_year"] for row in rows})
+        connection.execute(outside_figures.delete().filter_by(**table).where(is_renewed))
+        connection.execute(outside_figures.insert().returning(outside_figures.c.figure_id), rows)
+        match_imports(connection)
+        matched = _matched(connection, outside_figures.c.player_record_id)
+    return Imported(len(rows), matched, [source])
+
+
+def import_aliases(engine: sa.Engine, path: Path) -> int:
+    """Adds to the earlier ones. A row without same_as is one that the user has yet to decide."""
+    fields = ("kind", "alias", "team", "same_as")
+    sheets = read_sheets(path, {name: [name] for name in fields}, [["alias"], ["same_as"]])
+    finders = {"player": find_player, "team": find_team}
+    aliases: dict[tuple[str, str, str], int | None] = {}
+    with _importing(engine) as connection:
+        for sheet in sheets:
+            for line, row in enumerate(zip(*map(sheet.texts, fields), strict=True)):
+                kind, alias, team, same_as = row[0].lower() or "player", *row[1:]
+                if kind not in finders:
+                    raise sheet.error(line, f"kind cannot be {kind!r}; use player or team")
+                if not same_as:
+                    continue
+                try:
+                    id = None if same_as.lower() == NOBODY else finders[kind](connection, same_as)
+                except TouchlineError as error:
+                    raise sheet.error(line, f"same_as: {error}") from None
+                key = kind, alias_key(alias), alias_key(team) if kind == "player" else ""
+                if aliases.setdefault(key, id) != id:
+                    raise sheet.error(line, f"alias {alias} is given twice, differently")
+        for key, id in aliases.items():
+            values = dict(zip(fields, key, strict=False), record_id=id)
+            connection.execute(upsert(outside_aliases), values)
+        match_imports(connection)
+    return len(aliases)
+
+
+def forget(engine: sa.Engine, source: str) -> str:
+    """Remove a source's ratings and prices, or a division's odds. Returns its name."""
+    columns = outside_figures.c.source, outside_results.c.division
+    with _importing(engine) as connection:
+        sources = connection.scalars(sa.union(*map(sa.select, columns))).all()
+        source = pick("source", source, sources)
+        for column in columns:
+            connection.execute(sa.delete(column.table).where(column == source))
+    return source
+
+
+@contextmanager
+def _importing(engine: sa.Engine) -> Iterator[sa.Connection]:
+    migrate(engine)
+    with job_lock(engine) as connection:
+        yield connection
+
+
+def _matched(connection: sa.Connection, link: sa.Column[Any]) -> int:
+    """Of this transaction's rows."""
+    is_new = link.table.c.imported_at == sa.func.now()
+    return connection.execute(sa.select(sa.func.count(link)).where(is_new)).scalar_one()

@@ -1,0 +1,1 @@
+"""What comes from outside the feeds: odds, other people's ratings, and prices."""

@@ -1,0 +1,55 @@
+-- Of two files that have one match, the later import counts.
+create or replace view odds as
+select distinct on (match_id, bookmaker)
+    match_id,
+    bookmaker,
+    home_odds,
+    draw_odds,
+    away_odds,
+    1 / home_odds / book as home_win,
+    1 / draw_odds / book as draw,
+    1 / away_odds / book as away_win
+from store.outside_results
+cross join jsonb_each(offers) as offer (bookmaker, prices)
+cross join lateral (
+    select
+        cast(prices -> 0 as double precision) as home_odds,
+        cast(prices -> 1 as double precision) as draw_odds,
+        cast(prices -> 2 as double precision) as away_odds
+) as prices
+cross join lateral (select 1 / home_odds + 1 / draw_odds + 1 / away_odds as book) as margin
+where match_id is not null
+order by match_id, bookmaker, imported_at desc, result_id desc;
+
+create or replace view outside_ratings as
+select source, season_year, player_id, player, avg(rating) as rating
+from store.outside_figures
+join store.player_names as player on player.record_id = player_record_id
+where kind = 'rating'
+group by source, season_year, player_id, player;
+
+-- Each figure comes from the latest import that has it, so values and wages may come apart.
+create or replace view player_prices as
+select
+    season_year,
+    player_id,
+    player,
+    (array_agg(market_value order by market_value is null, imported_at desc, figure_id))[1] as market_value,
+    (array_agg(wage order by wage is null, imported_at desc, figure_id))[1] as wage,
+    (array_agg(contract_end order by contract_end is null, imported_at desc, figure_id))[1] as contract_end
+from store.outside_figures
+join store.player_names as player on player.record_id = player_record_id
+where kind = 'price'
+group by season_year, player_id, player;
+
+create or replace view unmatched as
+select 'player' as kind, source, name as alias, team, max(candidates) as candidates, count(*) as occurrences
+from store.outside_figures
+where player_record_id is null
+group by source, name, team
+union all
+select 'team', division, name, '', null, count(*)
+from store.outside_results
+cross join unnest(array[home_name, away_name]) as name
+group by division, name
+having count(match_id) = 0;
