@@ -1,13 +1,37 @@
 """Find what a user means by a name, ignoring case and accents, and never by guessing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
+from touchline.models.metrics import METRICS
 from touchline.sql.errors import TouchlineError
 from touchline.sql.names import words
+from touchline.sql.vocabulary import OUTFIELD
 
 MAX_LISTED = 20
+
+_PLAYERS = sa.text("""
+    select
+        player_id as id, name, full_name,
+        concat(teams, '; born ', coalesce(to_char(birth_date, 'YYYY-MM-DD'), 'unknown')) as about
+    from players
+    join (
+        select player_id, string_agg(distinct team, ', ') as teams
+        from player_season_ratings
+        group by player_id
+    ) as rated using (player_id)
+    order by name, player_id
+""")
+_TEAMS = sa.text("""
+    select
+        team_id as id, team as name, null as full_name,
+        string_agg(distinct competition || ' ' || season, ', ') as about
+    from player_season_ratings
+    group by team_id, team
+    order by team, team_id
+""")
 
 
 def pick(kind: str, wanted: str, options: Iterable[str]) -> str:
@@ -42,37 +66,49 @@ def pick_season(wanted: str, options: Iterable[str]) -> list[str]:
     return found or [wanted]
 
 
+def outfield_position(wanted: str) -> str:
+    if wanted.strip().upper() not in OUTFIELD:
+        raise TouchlineError(f"position must be one of {', '.join(OUTFIELD)}; GK is not ranked")
+    return wanted.strip().upper()
+
+
+def rated_metrics(connection: sa.Connection) -> list[str]:
+    """The default first."""
+    rated = set(connection.scalars(sa.text("select metric from metrics")))
+    if not rated:
+        raise TouchlineError("nothing is rated yet; run `touchline run PATH` first")
+    return [metric for metric in METRICS if metric in rated]
+
+
+def rated_metric(connection: sa.Connection, wanted: str) -> str:
+    rated = rated_metrics(connection)
+    if wanted.lower() not in rated:
+        raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
+    return wanted.lower()
+
+
 def find_player(connection: sa.Connection, wanted: str | int) -> int:
     """By name, or by player_id."""
-    players = connection.execute(
-        sa.text("""
-            select player_id, name, full_name, birth_date, teams
-            from players
-            join (
-                select player_id, string_agg(distinct team, ', ') as teams
-                from player_season_ratings
-                group by player_id
-            ) as rated using (player_id)
-            order by name, player_id
-        """)
-    ).all()
-    if str(wanted).isdecimal():
-        found = [player for player in players if player.player_id == int(wanted)]
+    return _find("player", str(wanted), connection.execute(_PLAYERS).all())
+
+
+def find_team(connection: sa.Connection, wanted: str | int) -> int:
+    """By name, or by team_id."""
+    return _find("team", str(wanted), connection.execute(_TEAMS).all())
+
+
+def _find(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> int:
+    if wanted.strip().isdecimal():
+        found = [row for row in rated if row.id == int(wanted)]
     else:
-        found = [
-            players[i]
-            for i in _closest(str(wanted), [[p.name, p.full_name or ""] for p in players])
-        ]
+        found = [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
     if len(found) == 1:
-        return int(found[0].player_id)
+        return int(found[0].id)
     if not found:
-        raise TouchlineError(f"no rated player is called {wanted!r}")
-    lines = [
-        f"  {p.player_id}  {p.name} ({p.teams}; born {p.birth_date or 'unknown'})"
-        for p in found[:MAX_LISTED]
-    ]
+        raise TouchlineError(f"no rated {kind} is called {wanted!r}")
+    lines = [f"  {row.id}  {row.name} ({row.about})" for row in found[:MAX_LISTED]]
     raise TouchlineError(
-        "\n".join([f"{wanted!r} fits {len(found)} players; give a fuller name, or an id:", *lines])
+        "\n".join([f"{wanted!r} fits {len(found)} {kind}s; give a fuller name, or an id:", *lines])
     )
 
 

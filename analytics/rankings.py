@@ -5,13 +5,18 @@ from typing import Literal
 
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import find_player, pick, pick_season
+from touchline.analytics.lookup import (
+    find_player,
+    outfield_position,
+    pick,
+    pick_season,
+    rated_metric,
+)
 from touchline.sql.errors import TouchlineError
 from touchline.sql.queries import query
 from touchline.sql.results import Table, fetch
-from touchline.sql.vocabulary import Position
+from touchline.sql.vocabulary import OUTFIELD
 
-OUTFIELD = [position.value for position in Position if position != Position.GK]
 # Without a floor from the user: five matches' worth, or less while a season is young.
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
@@ -33,9 +38,7 @@ def top(
     overall: bool = False,
 ) -> Table:
     """The best `limit` outfield players per 90 minutes, in each position or else overall."""
-    metric = _rated_metric(connection, metric)
-    if position and position.upper() not in OUTFIELD:
-        raise TouchlineError(f"position must be one of {', '.join(OUTFIELD)}; GK is not ranked")
+    metric = rated_metric(connection, metric)
     played = sa.text("select distinct competition, season, pool from matches where is_finished")
     chosen = connection.execute(played).all()
     if competition:
@@ -49,7 +52,7 @@ def top(
         connection,
         query("top"),
         metric=metric,
-        positions=[position.upper()] if position else OUTFIELD,
+        positions=[outfield_position(position)] if position else OUTFIELD,
         competition=competition,
         seasons=seasons,
         min_minutes=min_minutes,
@@ -90,14 +93,5 @@ _PLAYER_QUERIES: dict[Detail, str] = {
 def player(connection: sa.Connection, name: str | int, metric: str, by: Detail = "season") -> Table:
     if by not in _PLAYER_QUERIES:
         raise TouchlineError(f"by must be one of {', '.join(_PLAYER_QUERIES)}")
-    metric, player_id = _rated_metric(connection, metric), find_player(connection, name)
+    metric, player_id = rated_metric(connection, metric), find_player(connection, name)
     return fetch(connection, _PLAYER_QUERIES[by], player_id=player_id, metric=metric)
-
-
-def _rated_metric(connection: sa.Connection, wanted: str) -> str:
-    rated = connection.scalars(sa.text("select distinct metric from metrics order by 1")).all()
-    if not rated:
-        raise TouchlineError("nothing is rated yet; run `touchline run PATH` first")
-    if wanted.lower() not in rated:
-        raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
-    return wanted.lower()

@@ -7,12 +7,23 @@ from typing import Any, Self
 import pandas as pd
 
 from touchline.analytics import rankings
-from touchline.jobs import nightly, status
+from touchline.analytics.bargains import bargains
+from touchline.analytics.explain import explain
+from touchline.analytics.profiles import Filters
+from touchline.analytics.scope import Scope
+from touchline.analytics.similarity import Likeness, similar
+from touchline.analytics.studies import study
+from touchline.analytics.team_impact import team_impact
+from touchline.analytics.transfer import transfer
+from touchline.etl.outside.figures import Layout
+from touchline.jobs import imports, nightly, status
+from touchline.jobs.imports import Imported
 from touchline.models.markov import MODELS
 from touchline.models.metrics import DEFAULT_METRIC, models_behind
 from touchline.settings import Settings
 from touchline.sql.database import create_engine
-from touchline.sql.results import Table, fetch_read_only
+from touchline.sql.frames import as_frame
+from touchline.sql.results import fetch_read_only
 from touchline.sql.schema import reading
 
 
@@ -58,23 +69,95 @@ class Touchline:
                 limit=limit,
                 overall=overall,
             )
-        return _frame(table)
+        return as_frame(table)
 
     def player(
         self, name: str | int, *, metric: str = DEFAULT_METRIC, by: rankings.Detail = "season"
     ) -> pd.DataFrame:
         """One player's ratings, found by name or player_id."""
         with reading(self.engine) as connection:
-            return _frame(rankings.player(connection, name, metric, by))
+            return as_frame(rankings.player(connection, name, metric, by))
+
+    def explain(
+        self, player: str | int, *, metric: str = DEFAULT_METRIC, **options: Any
+    ) -> pd.DataFrame:
+        """What earned and cost him most. Options: competition, season, type and limit."""
+        with reading(self.engine) as connection:
+            return as_frame(explain(connection, player, metric, **options))
+
+    def similar(
+        self,
+        player: str | int | None = None,
+        *,
+        metric: str = DEFAULT_METRIC,
+        season: str | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """His nearest neighbours, or everyone's. Options: the fields of Likeness and Filters."""
+        filters = _filters(options)
+        return study(
+            self.engine, similar, player, metric, Likeness(**options), filters, season
+        ).rows
+
+    def bargains(self, *, metric: str = DEFAULT_METRIC, **options: Any) -> pd.DataFrame:
+        """The best first. Options: by, season, pool, min_minutes and the fields of Filters."""
+        filters = _filters(options)
+        return study(self.engine, bargains, metric, filters, **options).rows
+
+    def transfer(
+        self, player: str | int, to: str | int, *, metric: str = DEFAULT_METRIC, **options: Any
+    ) -> pd.DataFrame:
+        """One row: his rating at that club, with an interval. Options: season and level."""
+        return study(self.engine, transfer, player, to, metric, **options).rows
+
+    def team_impact(self, *, metric: str = DEFAULT_METRIC, pool: str | None = None) -> pd.DataFrame:
+        return study(self.engine, team_impact, metric, pool).rows
+
+    def validate(
+        self,
+        *metrics: str,
+        competition: str | None = None,
+        season: str | None = None,
+        pool: str | None = None,
+        **options: Any,
+    ) -> dict[str, pd.DataFrame]:
+        """The scores, folds and forecasts. Options: the fields of Trial."""
+        from touchline.analytics.validation.validate import Trial, validate  # loads statsmodels
+
+        within = Scope(competition, season, pool)
+        answer = study(self.engine, validate, Trial(metrics, **options), within)
+        return {view.removeprefix("validation_"): rows for view, rows in answer.tables.items()}
+
+    def report(
+        self, file: str | PathLike[str], *, metric: str = DEFAULT_METRIC, **within: str
+    ) -> None:
+        """A season as one HTML file. Choose it by competition, season and pool."""
+        from touchline.analytics.report.page import write_report  # loads matplotlib
+
+        write_report(self.engine, Path(file), metric, Scope(**within))
+
+    def import_odds(self, *paths: str | PathLike[str], decimal: str | None = None) -> Imported:
+        """A bad file raises nothing: see `.rejections`."""
+        return imports.import_odds(self.engine, list(map(Path, paths)), decimal)
+
+    def import_ratings(self, file: str | PathLike[str], **layout: Any) -> Imported:
+        """Options: source, season, competition, columns and decimal."""
+        return imports.import_figures(self.engine, Path(file), "rating", Layout(**layout))
+
+    def import_prices(self, file: str | PathLike[str], **layout: Any) -> Imported:
+        return imports.import_figures(self.engine, Path(file), "price", Layout(**layout))
+
+    def import_aliases(self, file: str | PathLike[str]) -> int:
+        return imports.import_aliases(self.engine, Path(file))
 
     def sql(self, query: str, **parameters: Any) -> pd.DataFrame:
         """A read-only query. Write a parameter as %(name)s."""
         with reading(self.engine) as connection:
-            return _frame(fetch_read_only(connection, query, parameters))
+            return as_frame(fetch_read_only(connection, query, parameters))
 
     def status(self) -> dict[str, pd.DataFrame]:
         with reading(self.engine) as connection:
-            return {name: _frame(table) for name, table in status.status(connection).items()}
+            return {name: as_frame(table) for name, table in status.status(connection).items()}
 
     def close(self) -> None:
         self.engine.dispose()
@@ -86,5 +169,8 @@ class Touchline:
         self.close()
 
 
-def _frame(table: Table) -> pd.DataFrame:
-    return pd.DataFrame(list(map(tuple, table.rows)), columns=table.columns)
+def _filters(options: dict[str, Any]) -> Filters:
+    """Takes its own out of the options."""
+    return Filters(
+        **{name: options.pop(name) for name in Filters.__annotations__ if name in options}
+    )

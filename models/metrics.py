@@ -25,6 +25,7 @@ ABOVE_EXPECTED = Impact(q_weight=-1, next_weight=1)
 class Metric:
     model: str
     impact: Impact
+    meaning: str  # for a report's reader
     # Raise it when a release changes the metric's numbers, so that snapshots show why they moved.
     revision: int = 1
 
@@ -33,12 +34,17 @@ class Metric:
         return str(self.revision) if is_default else f"{self.revision}+{settings.digest}"
 
 
+_EXPECTED = "Each action earns what such an action is usually worth there, come off or not."
+_ABOVE_EXPECTED = (
+    "Each action earns how much better it turned out than such an action usually does."
+)
+
 METRICS = {
-    "rating": Metric("folded", EXPECTED),
-    "i11": Metric("chain", EXPECTED),
-    "i12": Metric("chain", ABOVE_EXPECTED),
-    "i21": Metric("game", EXPECTED),
-    "i22": Metric("game", ABOVE_EXPECTED),
+    "rating": Metric("folded", EXPECTED, _EXPECTED),
+    "i11": Metric("chain", EXPECTED, _EXPECTED),
+    "i12": Metric("chain", ABOVE_EXPECTED, _ABOVE_EXPECTED),
+    "i21": Metric("game", EXPECTED, _EXPECTED),
+    "i22": Metric("game", ABOVE_EXPECTED, _ABOVE_EXPECTED),
 }
 DEFAULT_METRIC = "rating"
 

@@ -49,6 +49,21 @@ def feeds(league, tmp_path):
 
 
 @pytest.fixture(scope="session")
+def two_seasons(tmp_path_factory):
+    """Eight clubs, unequally coached, with transfers between the seasons."""
+    folder = tmp_path_factory.mktemp("seasons")
+    return folder, simulate(folder, seed=11, teams=8, seasons=2, team_effect=2)
+
+
+@pytest.fixture(scope="session")
+def scouted(new_database, two_seasons):
+    """Those seasons, rated. Tests may leave studies and imports, and change nothing else."""
+    with new_database() as database:
+        database.run(two_seasons[0])
+        yield database
+
+
+@pytest.fixture(scope="session")
 def rated(new_database, league):
     """The league after one clean run. Tests only read it."""
     with new_database() as database:

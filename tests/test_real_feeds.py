@@ -76,8 +76,41 @@ def test_samples_of_ten_years(db):
     )  # by the F9
 
 
-def test_all_of_wyscout(db):
-    db.cli("run", DATA / "wyscout")
+@pytest.fixture(scope="module")
+def wyscout(new_database):
+    with new_database() as db:
+        db.cli("run", DATA / "wyscout")
+        yield db
+
+
+def test_wyscout_beside_the_bookmakers_and_whoscored(wyscout):
+    assert wyscout.import_odds(DATA / "odds.tar.xz").matched == 1140
+    assert (
+        wyscout.value("select count(distinct match_id) from odds where bookmaker = 'B365'") == 1140
+    )
+    whoscored = DATA / "benchmarks" / "whoscored-epl-2017.csv"
+    assert wyscout.import_ratings(whoscored, season="2017/18").matched >= 285
+    scores = wyscout.validate("i21")["scores"].set_index(["measure", "metric"]).sort_index()
+    brier = scores.loc["brier"]
+    assert set(brier.sample_size) == {870}
+    assert brier.value["base rates"] == pytest.approx(0.2139, abs=0.0005)
+    assert brier.value["B365"] == pytest.approx(0.1887, abs=0.0001)
+    assert brier.value["B365"] < brier.value["i21"] < 0.2
+    assert 0.4 < scores.loc["agreement"].value["i21"] < 0.6
+
+
+def test_wyscout_with_fifas_prices(wyscout):
+    wyscout.import_prices(DATA / "benchmarks" / "fifa-2018.csv.xz", season="2017/18")
+    assert len(wyscout.bargains()) > 930  # of 964 regulars
+    cheap = wyscout.similar("Mohamed Salah", max_value=2e7, max_age=25)
+    assert len(cheap) == 10 and set(cheap.position) <= {"W", "ST", "CM"}
+    # A national team is nobody's new club.
+    assert wyscout.team_impact().movers[0] == 16
+    assert wyscout.transfer("thauvin", "arsenal").between_leagues[0]
+
+
+def test_all_of_wyscout(wyscout):
+    db = wyscout
     assert (
         db.rows("select count(distinct match_id) from player_match_ratings group by metric")
         == [(1255,)] * 5
@@ -105,3 +138,8 @@ def test_two_wsl_seasons_and_statsbomb(db):
     assert db.value("select count(*) from findings") == 0
     # The women's "Everton FC" and "Leicester City FC" are not the men's.
     assert db.value("select count(*) - count(distinct (kind, id)) from provider_ids") == 0
+
+    scores = db.validate("i21", pool="statsperform")["scores"].set_index("measure")
+    assert scores.value["inter_season"] > 0.75
+    impact = db.team_impact(metric="i21", pool="statsperform").iloc[0]
+    assert impact.movers > 10 and impact.correlation > 0.5 and impact.s_correlation > 0.7

@@ -20,6 +20,19 @@ log = logging.getLogger("touchline")
 
 
 MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21 or i22.")]
+PlayerArgument = Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")]
+CompetitionOption = Annotated[str | None, typer.Option(help="Its name, or part of it.")]
+SeasonOption = Annotated[
+    str | None, typer.Option(help="Such as 2016/17, or the year that it began.")
+]
+
+
+def pairs(given: list[str] | None, option: str) -> dict[str, str]:
+    """An option that is repeated, as NAME=VALUE."""
+    parts = [text.partition("=") for text in given or []]
+    if not all(sign for _, sign, _ in parts):
+        raise typer.BadParameter("write it as NAME=VALUE", param_hint=option)
+    return {name.strip().lower(): value.strip() for name, _, value in parts}
 
 
 def settings(context: typer.Context) -> "Settings":
@@ -28,9 +41,11 @@ def settings(context: typer.Context) -> "Settings":
     return Settings.from_environment(is_demo=context.find_root().params["demo"])
 
 
-def engine(context: typer.Context) -> "sa.Engine":
+def engine(context: typer.Context, says_if_simulated: bool = False) -> "sa.Engine":
     from touchline.sql.database import create_engine
 
+    if says_if_simulated and context.find_root().params["demo"]:
+        log.info("This league is simulated, and its players are invented.")
     return create_engine(settings(context).url())
 
 
@@ -38,9 +53,7 @@ def engine(context: typer.Context) -> "sa.Engine":
 def reading(context: typer.Context) -> Iterator["sa.Connection"]:
     from touchline.sql import schema
 
-    if context.find_root().params["demo"]:
-        log.info("This league is simulated, and its players are invented.")
-    with schema.reading(engine(context)) as connection:
+    with schema.reading(engine(context, says_if_simulated=True)) as connection:
         yield connection
 
 

@@ -62,6 +62,7 @@ def demo(
     context: typer.Context,
     seed: Annotated[int, typer.Option(help="The same seed gives the same league.")] = 1,
     teams: Annotated[int, typer.Option(min=2, max=20, help="Each plays the others twice.")] = 12,
+    seasons: Annotated[int, typer.Option(min=1, max=20, help="With transfers between them.")] = 1,
     files: Annotated[
         Path | None,
         typer.Option(file_okay=False, help="Keep the Opta files in this new or empty folder."),
@@ -75,14 +76,14 @@ def demo(
         raise typer.BadParameter(f"{files} is not empty", param_hint="--files")
     log.info("Simulating a league. Its clubs, players and matches are all invented.")
     with common.progress_bar() as progress:
-        result = run_demo(seed, teams, files, progress)
+        result = run_demo(seed, teams, seasons, files, progress)
     agreement = ", ".join(f"{position} {value:.2f}" for position, value in result.recovery.items())
     log.info(
         "Rated %d simulated matches. Rank correlation with the planted skill: %s",
         result.matches,
         agreement,
     )
-    log.info("Look further with: touchline --demo top, touchline --demo player NAME")
+    log.info("Look further with: touchline --demo report, touchline --demo similar NAME")
     show(result.ranking, format, "Best by rating", shared=["competition", "season"])
 
 

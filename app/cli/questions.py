@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import MetricOption, log
+from touchline.cli.common import CompetitionOption, MetricOption, PlayerArgument, SeasonOption, log
 from touchline.cli.output import Format, FormatOption, show
 
 commands = typer.Typer()
@@ -43,10 +43,8 @@ def top(
     position: Annotated[
         Outfield | None, typer.Option(case_sensitive=False, help="Goalkeepers are not ranked.")
     ] = None,
-    competition: Annotated[str | None, typer.Option(help="Its name, or part of it.")] = None,
-    season: Annotated[
-        str | None, typer.Option(help="Such as 2016/17, or the year that it began.")
-    ] = None,
+    competition: CompetitionOption = None,
+    season: SeasonOption = None,
     min_minutes: Annotated[
         float | None,
         typer.Option(min=0, help="By default 450, or half of the team's minutes if that is less."),
@@ -78,7 +76,7 @@ def top(
 @commands.command()
 def player(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")],
+    name: PlayerArgument,
     by: Annotated[
         By | None,
         typer.Option(help="A row for each. By default seasons, and in a table types too."),

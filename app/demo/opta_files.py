@@ -6,12 +6,11 @@ from zoneinfo import ZoneInfo
 
 from lxml import etree
 
-from touchline.demo.league import COMPETITION, COMPETITION_ID, SEASON, Club
+from touchline.demo.league import COMPETITION, COMPETITION_ID, Club, Fixture
 from touchline.demo.record import ROLES, MatchRecord
 from touchline.etl.readers.xml_syntax import Element
 
 _LONDON = ZoneInfo("Europe/London")
-_SEASON = {"season_id": SEASON, "season_name": f"Season {SEASON}/{SEASON + 1}"}
 _COMPETITION = {"competition_id": COMPETITION_ID, "competition_name": COMPETITION}
 _ISSUED_AFTER = timedelta(hours=3)
 
@@ -26,7 +25,7 @@ def write_f24(record: MatchRecord, folder: Path) -> None:
         game_date=_local(fixture.kickoff_at),
         matchday=fixture.matchday,
         **_COMPETITION,
-        **_SEASON,
+        **_season(fixture),
     )
     for name, side in (("home", record.home), ("away", record.away)):
         game.set(f"{name}_team_id", str(side.club.id))
@@ -53,7 +52,7 @@ def write_f24(record: MatchRecord, folder: Path) -> None:
         )
         for place, (qualifier, value) in enumerate(event.qualifiers.items()):
             _add(element, "Q", id=number * 100 + place, qualifier_id=qualifier, value=value)
-    _save(games, folder / f"f24-{COMPETITION_ID}-{SEASON}-{fixture.id}-eventdetails.xml")
+    _save(games, folder / f"f24-{COMPETITION_ID}-{fixture.season}-{fixture.id}-eventdetails.xml")
 
 
 def write_f7(record: MatchRecord, folder: Path) -> None:
@@ -62,7 +61,7 @@ def write_f7(record: MatchRecord, folder: Path) -> None:
     document = _add(feed, "SoccerDocument", Type="Result", uID=f"f{fixture.id}")
     competition = _add(document, "Competition", uID=f"c{COMPETITION_ID}")
     _add(competition, "Name", COMPETITION)
-    _add_stats(competition, **_SEASON, matchday=fixture.matchday)
+    _add_stats(competition, **_season(fixture), matchday=fixture.matchday)
     data = _add(document, "MatchData")
     info = _add(data, "MatchInfo", MatchType="Regular", Period="FullTime")
     _add(info, "Date", _compact(fixture.kickoff_at))
@@ -87,12 +86,15 @@ def write_f7(record: MatchRecord, folder: Path) -> None:
             person = _add(_add(team, "Player", Position=role, uID=f"p{player.id}"), "PersonName")
             _add(person, "First", player.first_name)
             _add(person, "Last", player.last_name)
-    _save(feed, folder / f"srml-{COMPETITION_ID}-{SEASON}-f{fixture.id}-matchresults.xml")
+    _save(feed, folder / f"srml-{COMPETITION_ID}-{fixture.season}-f{fixture.id}-matchresults.xml")
 
 
-def write_f40(clubs: list[Club], issued_at: datetime, folder: Path) -> None:
-    feed = _add(None, "SoccerFeed", timestamp=_compact(issued_at))
-    document = _add(feed, "SoccerDocument", Type="SQUADS Latest", **_COMPETITION, **_SEASON)
+def write_f40(clubs: list[Club], fixture: Fixture, folder: Path) -> None:
+    """As of the season's first fixture."""
+    feed = _add(None, "SoccerFeed", timestamp=_compact(fixture.kickoff_at))
+    document = _add(
+        feed, "SoccerDocument", Type="SQUADS Latest", **_COMPETITION, **_season(fixture)
+    )
     for club in clubs:
         team = _add(document, "Team", uID=f"t{club.id}")
         _add(team, "Name", club.name)
@@ -106,8 +108,14 @@ def write_f40(clubs: list[Club], issued_at: datetime, folder: Path) -> None:
                 last_name=player.last_name,
                 birth_date=player.born,
                 jersey_num=player.shirt_number,
+                **player.physique,
             )
-    _save(feed, folder / f"srml-{COMPETITION_ID}-{SEASON}-squads.xml")
+    _save(feed, folder / f"srml-{COMPETITION_ID}-{fixture.season}-squads.xml")
+
+
+def _season(fixture: Fixture) -> dict[str, object]:
+    year = fixture.season
+    return {"season_id": year, "season_name": f"Season {year}/{year + 1}"}
 
 
 def _add(parent: Element | None, tag: str, text: object = None, /, **attributes: object) -> Element:

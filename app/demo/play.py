@@ -285,7 +285,8 @@ class _Game:
 
     def skill(self, slot: int | None = None) -> float:
         player: Player = self.side.on_pitch[slot or self.slot]
-        return player.skill + HOME_ADVANTAGE * (self.side is self.record.home)
+        is_home = self.side is self.record.home
+        return player.skill + self.side.club.coaching + HOME_ADVANTAGE * is_home
 
     def happens(self, probability: float) -> bool:
         return self.random.random() < probability

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 import sqlalchemy as sa
 
-from touchline.analytics.rankings import OUTFIELD, top
+from touchline.analytics.rankings import top
 from touchline.demo.simulate import Season, simulate
 from touchline.jobs import nightly
 from touchline.models.markov import MODELS
@@ -16,6 +16,7 @@ from touchline.settings import Settings
 from touchline.sql.database import create_engine, job_lock
 from touchline.sql.results import Table
 from touchline.sql.tables import SCHEMA
+from touchline.sql.vocabulary import OUTFIELD
 
 BEST_IN_EACH_POSITION = 3
 
@@ -27,13 +28,15 @@ class Demo:
     recovery: dict[str, float]
 
 
-def run_demo(seed: int, teams: int, keep_files_in: Path | None, progress: nightly.Progress) -> Demo:
+def run_demo(
+    seed: int, teams: int, seasons: int, keep_files_in: Path | None, progress: nightly.Progress
+) -> Demo:
     engine = create_engine(Settings.from_environment(is_demo=True).url())
     with job_lock(engine) as connection:
         connection.execute(sa.schema.DropSchema(SCHEMA, cascade=True, if_exists=True))
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep_files_in or Path(scratch)
-        season = simulate(folder, seed, teams, progress)
+        season = simulate(folder, seed, teams, progress, seasons=seasons)
         report = nightly.run(engine, "demo", [folder], MODELS, progress=progress)
     with engine.connect() as connection:
         best = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)

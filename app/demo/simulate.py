@@ -1,13 +1,22 @@
-"""A whole simulated season, as files."""
+"""Whole simulated seasons, as files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from touchline.demo.league import Club, Fixture, fixture_list, invent_clubs
+from touchline.demo.league import (
+    FIRST_SEASON,
+    Club,
+    Fixture,
+    fixture_list,
+    invent_clubs,
+    transfer_window,
+)
 from touchline.demo.opta_files import write_f7, write_f24, write_f40
 from touchline.demo.play import play_match
 from touchline.jobs.nightly import Progress
+
+SWAPS_FOR_EACH_CLUB = 3  # between seasons
 
 
 @dataclass
@@ -18,16 +27,31 @@ class Season:
     scores: dict[Fixture, tuple[int, int]]
 
 
-def simulate(folder: Path, seed: int, teams: int, progress: Progress = lambda *_: None) -> Season:
+def simulate(
+    folder: Path,
+    seed: int,
+    teams: int,
+    progress: Progress = lambda *_: None,
+    *,
+    seasons: int = 1,
+    team_effect: float = 0,
+) -> Season:
+    """Clubs' coaching is spread evenly from -team_effect to +team_effect, in units of skill."""
     random = Random(seed)
-    season = Season(invent_clubs(random, teams), {})
-    fixtures = fixture_list(season.clubs)
+    clubs = [
+        replace(club, coaching=team_effect * (2 * number / (teams - 1) - 1))
+        for number, club in enumerate(invent_clubs(random, teams))
+    ]
+    truth = Season(clubs, {})
     folder.mkdir(parents=True, exist_ok=True)
-    write_f40(season.clubs, fixtures[0].kickoff_at, folder)
-    for done, fixture in enumerate(fixtures):
-        progress("Simulating", done, len(fixtures))
-        record = play_match(fixture, random)
-        write_f24(record, folder)
-        write_f7(record, folder)
-        season.scores[fixture] = record.home.goals, record.away.goals
-    return season
+    for year in range(FIRST_SEASON, FIRST_SEASON + seasons):
+        fixtures = fixture_list(clubs, year)
+        write_f40(clubs, fixtures[0], folder)
+        for fixture in fixtures:
+            progress("Simulating", len(truth.scores), seasons * len(fixtures))
+            record = play_match(fixture, random)
+            write_f24(record, folder)
+            write_f7(record, folder)
+            truth.scores[fixture] = record.home.goals, record.away.goals
+        clubs = transfer_window(clubs, random, SWAPS_FOR_EACH_CLUB * teams)
+    return truth

@@ -1,0 +1,1 @@
+"""A season as one HTML file."""

@@ -1,0 +1,110 @@
+"""The report's pictures, each as an SVG in a data address."""
+
+import base64
+import io
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate, ParamSpec
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
+from matplotlib.figure import Figure
+from mplsoccer import Pitch
+from numpy.typing import NDArray
+
+P = ParamSpec("P")
+EARNED, COST, INK, FAINT = "#12715b", "#c2502f", "#1c2826", "#9aa8a4"  # as in report.css
+_VALUES = LinearSegmentedColormap.from_list("value", [COST, "#ffffff", EARNED])
+
+
+def _picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
+    @wraps(draw)
+    def drawn(*args: P.args, **kwargs: P.kwargs) -> str:
+        with matplotlib.rc_context(
+            {
+                "axes.spines.right": False,
+                "axes.spines.top": False,
+                "axes.edgecolor": FAINT,
+                "font.size": 9,
+                "legend.frameon": False,
+                "svg.hashsalt": "touchline",
+                "text.parse_math": False,
+            }
+        ):
+            figure = Figure((4.2, 3), layout="constrained")
+            draw(figure.subplots(), *args, **kwargs)
+            svg = io.BytesIO()
+            unsigned = dict.fromkeys(["Date", "Creator"])
+            figure.savefig(
+                svg,
+                format="svg",
+                transparent=True,
+                bbox_inches="tight",
+                pad_inches=0,
+                metadata=unsigned,
+            )
+        return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+
+    return drawn
+
+
+def _pitch(axes: Axes) -> Pitch:
+    padding = dict.fromkeys(["pad_left", "pad_right", "pad_top", "pad_bottom"], 0.3)
+    pitch = Pitch(
+        "opta", pitch_color="none", line_color=FAINT, linewidth=1, line_zorder=2, **padding
+    )
+    pitch.draw(axes)
+    return pitch
+
+
+@_picture
+def empty_pitch(axes: Axes) -> None:
+    """Drawn once, and laid over each player's cells in the browser."""
+    _pitch(axes)
+
+
+@_picture
+def value_map(axes: Axes, cells: NDArray[np.float64]) -> None:
+    """`cells` has a row for each band across the pitch, the attacker's left first."""
+    pitch = _pitch(axes)
+    grid = pitch.bin_statistic([50], [50], bins=cells.shape[::-1]) | {"statistic": cells}
+    mesh = pitch.heatmap(grid, axes, cmap=_VALUES, norm=CenteredNorm())
+    bar = axes.figure.colorbar(mesh, orientation="horizontal", shrink=0.7, aspect=35, pad=0.03)
+    if np.nanmax(cells) > np.nanmin(cells):
+        bar.ax.set_xlim(np.nanmin(cells), np.nanmax(cells))
+    bar.ax.locator_params(nbins=4)
+
+
+@_picture
+def brier_scores(axes: Axes, scores: pd.DataFrame, metric: str) -> None:
+    for place, (_, row) in enumerate(scores.sort_values("value", ascending=False).iterrows()):
+        colour = EARNED if row.metric == metric else INK
+        axes.plot([row.low, row.high], [place, place], color=colour, alpha=0.35, linewidth=5)
+        axes.plot(row.value, place, "o", color=colour)
+        axes.text(
+            row.value, place + 0.14, f"{row.metric}  {row.value:.4f}", ha="center", color=colour
+        )
+    axes.set(xlabel="Brier score (lower is better)", yticks=[], ylim=(-0.5, len(scores) - 0.4))
+    axes.spines["left"].set_visible(False)
+
+
+@_picture
+def calibration(axes: Axes, forecast: "pd.Series[float]", happened: "pd.Series[bool]") -> None:
+    bands = happened.groupby(pd.qcut(forecast, 8, duplicates="drop"), observed=True)
+    said = forecast.groupby(bands.ngroup()).mean()
+    axes.plot([0, 1], [0, 1], color=FAINT, linewidth=1)
+    axes.errorbar(said, bands.mean(), 1.96 * bands.sem(), fmt="o", color=EARNED, elinewidth=1)
+    axes.set(xlabel="Forecast chance of a home win", ylabel="Share that were won", ylim=(0, 1))
+
+
+@_picture
+def scatter(
+    axes: Axes, x: "pd.Series[float]", y: "pd.Series[float]", labels: tuple[str, str], slope: float
+) -> None:
+    axes.scatter(x, y, s=26 if len(x) < 60 else 9, color=EARNED, alpha=0.6, linewidths=0)
+    ends = np.array([x.min(), x.max()])
+    axes.plot(ends, slope * ends, color=INK, linewidth=1)
+    axes.set(xlabel=labels[0], ylabel=labels[1])

@@ -1,0 +1,74 @@
+"""A study's answer, and keeping it where SQL can reach it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec
+
+import msgspec
+import pandas as pd
+import sqlalchemy as sa
+
+from touchline.sql.database import upsert
+from touchline.sql.frames import as_table
+from touchline.sql.schema import may_write, reading
+from touchline.sql.tables.studies import studies
+
+P = ParamSpec("P")
+_to_json = msgspec.json.Encoder(enc_hook=str).encode
+
+
+@dataclass
+class Answer:
+    """Tables by the name of their view. Every row has a pool and a metric.
+
+    Rows replace those stored for the same pool, metric and values of the `subject` columns.
+    """
+
+    tables: dict[str, pd.DataFrame]
+    subject: list[str]
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """The main table, which is the first."""
+        return next(iter(self.tables.values()))
+
+
+def study(
+    engine: sa.Engine,
+    question: Callable[Concatenate[sa.Connection, P], Answer],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> Answer:
+    """The read-only login gets its answer too, but leaves nothing behind."""
+    with reading(engine) as connection:
+        answer = question(connection, *args, **kwargs)
+        if not may_write(connection):
+            return answer
+        inputs = connection.scalar(sa.text("select inputs_digest from store.study_inputs"))
+    common = {"options": _plain(answer.options), "inputs_digest": inputs}
+    stored = [
+        common
+        | {"study": view, "pool": pool, "metric": metric, "subject": _to_json(subject).decode()}
+        | {"answer": _plain(rows)}
+        for view, table in answer.tables.items()
+        for (pool, metric, *subject), rows in _parts(table, ["pool", "metric", *answer.subject])
+    ]
+    if stored:
+        with engine.begin() as connection:
+            connection.execute(upsert(studies).returning(studies.c.study), stored)
+    return answer
+
+
+def _parts(rows: pd.DataFrame, keys: list[str]) -> list[tuple[Any, list[dict[str, Any]]]]:
+    parts: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
+    table = as_table(rows)
+    for values in table.rows:
+        row = dict(zip(table.columns, values, strict=True))
+        parts.setdefault(tuple(row[key] for key in keys), []).append(row)
+    # In one order, so that two studies at once cannot deadlock.
+    return sorted(parts.items(), key=lambda part: str(part[0]))
+
+
+def _plain(value: Any) -> Any:
+    return msgspec.json.decode(_to_json(value))

@@ -1,0 +1,1 @@
+"""Whether a metric deserves trust: forecasts, steadiness, and agreement with others."""

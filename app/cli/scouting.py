@@ -1,0 +1,260 @@
+"""Commands that study the ratings. Each keeps its answer where SQL can reach it."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from touchline.cli import common
+from touchline.cli.common import CompetitionOption, MetricOption, PlayerArgument, SeasonOption, log
+from touchline.cli.output import Format, FormatOption, show
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from touchline.analytics.profiles import Filters
+
+commands = typer.Typer()
+
+
+def _amount(text: str) -> float:
+    from touchline.etl.cells import CellError, numbers
+
+    try:
+        return numbers([text], decimal=".")[0] or 0
+    except CellError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+Pool = Annotated[str | None, typer.Option(help="Matches that share a fit, such as opta.")]
+Positions = Annotated[str | None, typer.Option(help="CD, FB, CM, W or ST; or several, as in W,ST.")]
+Age = Annotated[int | None, typer.Option(help="In whole years, at the season's last match.")]
+Money = Annotated[float | None, typer.Option(parser=_amount, metavar="AMOUNT", help="As in 7.5m.")]
+Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A date.")]
+MinMinutes = Annotated[
+    float | None, typer.Option(min=0, help="By default 900, or less while a season is young.")
+]
+Limit = Annotated[int, typer.Option(min=1, help="How many.")]
+
+
+@commands.command()
+def explain(
+    context: typer.Context,
+    player: PlayerArgument,
+    competition: CompetitionOption = None,
+    season: SeasonOption = None,
+    type: Annotated[str | None, typer.Option(help="One involvement type, such as cross.")] = None,
+    limit: Annotated[int, typer.Option(min=1, help="How many of each.")] = 10,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """The involvements that earned a player most, and cost him most."""
+    from touchline.analytics.explain import explain
+
+    with common.reading(context) as connection:
+        table = explain(
+            connection,
+            player,
+            metric,
+            competition=competition,
+            season=season,
+            type=type,
+            limit=limit,
+        )
+    show(table, format, f"Earned and cost most by {metric}", shared=["player"])
+
+
+@commands.command()
+def similar(
+    context: typer.Context,
+    player: Annotated[
+        str | None, typer.Argument(help="A name or a player_id. Without one, every regular.")
+    ] = None,
+    better: Annotated[bool, typer.Option("--better", help="The same style, rated higher.")] = False,
+    team_adjusted: Annotated[
+        bool, typer.Option("--team-adjusted", help="As if all had average teammates.")
+    ] = False,
+    passes: Annotated[
+        bool, typer.Option("--passes", help="Compare passes' zones and directions too.")
+    ] = False,
+    physique: Annotated[
+        bool, typer.Option("--physique", help="Compare age, height, weight and foot too.")
+    ] = False,
+    weight: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FEATURE=N", help="As in shot=2, corner=0, pass_zones=1 or foot=3."),
+    ] = None,
+    position: Positions = None,
+    competition: CompetitionOption = None,
+    min_age: Age = None,
+    max_age: Age = None,
+    max_value: Money = None,
+    max_wage: Money = None,
+    contract_ends_by: Day = None,
+    season: SeasonOption = None,
+    min_minutes: MinMinutes = None,
+    limit: Limit = 10,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """The players whose profiles are nearest to a player's."""
+    from touchline.analytics.similarity import Likeness, similar
+    from touchline.analytics.studies import study
+
+    weights = {name: _amount(text) for name, text in common.pairs(weight, "--weight").items()}
+    likeness = Likeness(better, team_adjusted, passes, physique, weights, min_minutes, limit)
+    engine = common.engine(context, says_if_simulated=True)
+    answer = study(engine, similar, player, metric, likeness, _filters(context), season)
+    _show(
+        answer.rows, format, "Similar players", ["metric", "like_player", "competition", "season"]
+    )
+
+
+@commands.command()
+def bargains(
+    context: typer.Context,
+    by: Annotated[Literal["value", "wage"], typer.Option(help="Which price.")] = "value",
+    position: Positions = None,
+    competition: CompetitionOption = None,
+    min_age: Age = None,
+    max_age: Age = None,
+    max_value: Money = None,
+    max_wage: Money = None,
+    contract_ends_by: Day = None,
+    season: SeasonOption = None,
+    pool: Pool = None,
+    min_minutes: MinMinutes = None,
+    limit: Limit = 20,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Players rated far above others of their price, age, position and league."""
+    from touchline.analytics.bargains import bargains
+    from touchline.analytics.studies import study
+
+    answer = study(
+        common.engine(context, says_if_simulated=True),
+        bargains,
+        metric,
+        _filters(context),
+        by=by,
+        season=season,
+        pool=pool,
+        min_minutes=min_minutes,
+    )
+    shared = ["metric", "price", "competition", "season", "price_year"]
+    _show(answer.rows.head(limit), format, "Bargains", shared)
+
+
+@commands.command()
+def transfer(
+    context: typer.Context,
+    player: PlayerArgument,
+    to: Annotated[str, typer.Option(help="The new club: a name or part of one, or a team_id.")],
+    season: SeasonOption = None,
+    level: Annotated[float, typer.Option(help="How often the interval should hold.")] = 0.8,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """A player's rating per 90 at another club, with a prediction interval."""
+    from touchline.analytics.studies import study
+    from touchline.analytics.team_impact import THESIS_ERROR, THESIS_SLOPE
+    from touchline.analytics.transfer import transfer
+
+    engine = common.engine(context, says_if_simulated=True)
+    rows = study(engine, transfer, player, to, metric, season=season, level=level).rows
+    message = "The thesis's slope, %.3f ± %.3f, is updated with %d movers."
+    log.info(message, THESIS_SLOPE, THESIS_ERROR, rows.movers[0])
+    _show(rows, format, "Transfer", ["metric", "player", "position", "season"])
+
+
+@commands.command()
+def team_impact(
+    context: typer.Context,
+    pool: Pool = None,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """How ratings follow the team when players move, in total and by involvement type."""
+    from touchline.analytics.studies import study
+    from touchline.analytics.team_impact import team_impact
+
+    answer = study(common.engine(context, says_if_simulated=True), team_impact, metric, pool)
+    _show(answer.rows, format, "Team impact", ["pool", "metric"])
+
+
+@commands.command()
+def validate(
+    context: typer.Context,
+    section: Annotated[
+        Literal["scores", "folds", "forecasts"], typer.Argument(help="Which table to print.")
+    ] = "scores",
+    protocol: Annotated[
+        Literal["walk-forward", "thesis"],
+        typer.Option(help="The thesis's ten folds see later matches, and so flatter."),
+    ] = "walk-forward",
+    metric: Annotated[list[str] | None, typer.Option(help="By default every one.")] = None,
+    competition: CompetitionOption = None,
+    season: SeasonOption = None,
+    pool: Pool = None,
+    bookmaker: Annotated[str | None, typer.Option(help="By default B365, if it has most.")] = None,
+    first_matchday: Annotated[int, typer.Option(min=1, help="The first to forecast.")] = 10,
+    min_starts: Annotated[int, typer.Option(min=1, help="In each half, for reliability.")] = 8,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Score the metrics as forecasts, for steadiness, and against outside ratings."""
+    from touchline.analytics.scope import Scope
+    from touchline.analytics.studies import study
+    from touchline.analytics.validation.validate import Trial, validate
+
+    trial = Trial(metric or (), protocol, bookmaker, first_matchday, min_starts)
+    engine = common.engine(context, says_if_simulated=True)
+    answer = study(engine, validate, trial, Scope(competition, season, pool))
+    rows, shared = answer.tables[f"validation_{section}"], ["pool", "scope", "protocol"]
+    if format != Format.TABLE or section != "scores" or rows.empty:
+        _show(rows, format, section.title(), shared)
+        return
+    for (name, measure), scores in rows.groupby(["pool", "measure"], sort=False):
+        if measure == "correlation":
+            scores = scores.pivot_table("value", "metric", "against", sort=False)
+            scores = scores[scores.index].reset_index()
+        hidden = ["pool", "measure", *([] if "brier" in str(measure) else ["protocol"])]
+        _show(scores.drop(columns=hidden, errors="ignore"), format, f"{name}, {measure}", shared)
+    if protocol == "thesis":
+        _show(answer.tables["validation_folds"], format, "Folds", shared)
+
+
+@commands.command()
+def report(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write it.")] = Path(
+        "report.html"
+    ),
+    competition: CompetitionOption = None,
+    season: Annotated[str | None, typer.Option(help="By default the latest.")] = None,
+    pool: Pool = None,
+    metric: MetricOption = "rating",
+) -> None:
+    """A season as one HTML file, which needs no network."""
+    from touchline.analytics.report.page import write_report
+    from touchline.analytics.scope import Scope
+
+    title = write_report(common.engine(context), file, metric, Scope(competition, season, pool))
+    log.info("Wrote %s, on %s.", file, title)
+
+
+def _filters(context: typer.Context) -> "Filters":
+    """From the command's options of the same names."""
+    from touchline.analytics.profiles import Filters
+
+    return Filters(**{name: context.params[name] for name in Filters.__annotations__})
+
+
+def _show(rows: "pd.DataFrame", format: Format, title: str, shared: list[str]) -> None:
+    from touchline.sql.frames import as_table
+
+    if format == Format.TABLE:
+        hidden = {"like_player_id", "to_team_id", "pool"} - set(shared)
+        rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
+    show(as_table(rows), format, title, shared)
