@@ -29,9 +29,9 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-bench: bench-ingest bench-nightly bench-models
+bench: bench-ingest bench-nightly bench-models bench-validation bench-rating
 
-bench-ingest: .venv-socceraction/installed
+bench-ingest bench-rating: .venv-socceraction/installed
 
 bench-%: install
 	$(BIN)/python -m benchmarks.$*

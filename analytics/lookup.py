@@ -14,11 +14,11 @@ MAX_LISTED = 20
 
 _PLAYERS = sa.text("""
     select
-        player_id as id, name, full_name,
+        player_id as id, name, full_name, team_ids,
         concat(teams, '; born ', coalesce(to_char(birth_date, 'YYYY-MM-DD'), 'unknown')) as about
     from players
     join (
-        select player_id, string_agg(distinct team, ', ') as teams
+        select player_id, string_agg(distinct team, ', ') as teams, array_agg(team_id) as team_ids
         from player_season_ratings
         group by player_id
     ) as rated using (player_id)
@@ -82,14 +82,20 @@ def rated_metrics(connection: sa.Connection) -> list[str]:
 
 def rated_metric(connection: sa.Connection, wanted: str) -> str:
     rated = rated_metrics(connection)
+    if wanted.lower() in METRICS.keys() - rated:
+        raise TouchlineError(
+            f"nothing is rated by {wanted!r}; run `touchline fit --metric {wanted}`"
+        )
     if wanted.lower() not in rated:
         raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
     return wanted.lower()
 
 
-def find_player(connection: sa.Connection, wanted: str | int) -> int:
-    """By name, or by player_id."""
-    return _find("player", str(wanted), connection.execute(_PLAYERS).all())
+def find_player(connection: sa.Connection, wanted: str | int, team_id: int | None = None) -> int:
+    """By name, or by player_id. With a team, its own players are looked at first."""
+    rated = connection.execute(_PLAYERS).all()
+    own = [player for player in rated if team_id in player.team_ids]
+    return _find("player", str(wanted), own if _fitting(str(wanted), own) else rated)
 
 
 def find_team(connection: sa.Connection, wanted: str | int) -> int:
@@ -97,11 +103,14 @@ def find_team(connection: sa.Connection, wanted: str | int) -> int:
     return _find("team", str(wanted), connection.execute(_TEAMS).all())
 
 
-def _find(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> int:
+def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
     if wanted.strip().isdecimal():
-        found = [row for row in rated if row.id == int(wanted)]
-    else:
-        found = [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
+        return [row for row in rated if row.id == int(wanted)]
+    return [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
+
+
+def _find(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> int:
+    found = _fitting(wanted, rated)
     if len(found) == 1:
         return int(found[0].id)
     if not found:

@@ -67,7 +67,7 @@ _PLAYER_QUERIES: dict[Detail, str] = {
     "season": """
         select
             player, team, position, competition, season, metric, matches, team_matches, minutes,
-            total, per90
+            total, per90, shrunk_per90, low, high
         from player_season_ratings
         where player_id = :player_id and metric = :metric
         order by season, competition, team

@@ -17,9 +17,9 @@ from touchline.analytics.team_impact import team_impact
 from touchline.analytics.transfer import transfer
 from touchline.etl.outside.figures import Layout
 from touchline.jobs import imports, nightly, status
+from touchline.jobs.fit import Request
 from touchline.jobs.imports import Imported
-from touchline.models.markov import MODELS
-from touchline.models.metrics import DEFAULT_METRIC, models_behind
+from touchline.models.metrics import DEFAULT_METRIC, model_behind
 from touchline.settings import Settings
 from touchline.sql.database import create_engine
 from touchline.sql.frames import as_frame
@@ -38,13 +38,17 @@ class Touchline:
 
     def run(self, *paths: str | PathLike[str]) -> nightly.RunReport:
         """Load what is new, then refit. A bad file raises nothing: see `.loading.rejections`."""
-        return nightly.run(self.engine, "run", list(map(Path, paths)), MODELS)
+        return nightly.run(self.engine, "run", list(map(Path, paths)), Request())
 
     def ingest(self, *paths: str | PathLike[str]) -> nightly.RunReport:
-        return nightly.run(self.engine, "ingest", list(map(Path, paths)), ())
+        return nightly.run(self.engine, "ingest", list(map(Path, paths)), None)
 
-    def fit(self, metric: str | None = None) -> nightly.RunReport:
-        return nightly.run(self.engine, "fit", None, models_behind(metric))
+    def fit(
+        self, metric: str | None = None, *, pool: str | None = None, retrain: bool = False
+    ) -> nightly.RunReport:
+        """Naming xt, xg or vaep trains it, and from then on every run keeps it up to date."""
+        request = Request(metric and model_behind(metric), pool, retrain)
+        return nightly.run(self.engine, "fit", None, request)
 
     def top(
         self,
@@ -109,6 +113,23 @@ class Touchline:
     ) -> pd.DataFrame:
         """One row: his rating at that club, with an interval. Options: season and level."""
         return study(self.engine, transfer, player, to, metric, **options).rows
+
+    def predict(
+        self, home: str | int, away: str | int, *, metric: str = DEFAULT_METRIC, **line_ups: Any
+    ) -> pd.DataFrame:
+        """One row: the three chances. Options: home_line_up and away_line_up, as lists of names."""
+        from touchline.analytics.predict import predict  # loads statsmodels
+
+        return study(self.engine, predict, home, away, metric, **line_ups).rows
+
+    def tune(self, model: str, *, pool: str | None = None, apply: bool = False) -> pd.DataFrame:
+        """Each setting tried, with its held-out score."""
+        from touchline.jobs.tune import tune
+
+        trials = tune(self.engine, model, pool, apply)
+        if apply:
+            self.fit()
+        return trials
 
     def team_impact(self, *, metric: str = DEFAULT_METRIC, pool: str | None = None) -> pd.DataFrame:
         return study(self.engine, team_impact, metric, pool).rows

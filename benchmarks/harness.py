@@ -11,9 +11,12 @@ from pathlib import Path
 import psutil
 import sqlalchemy as sa
 
-from tests.real_data import DATA
+from tests.database import Database
+from tests.real_data import DATA, wyscout_league
 from touchline.sql.database import plain_url
 from touchline.sql.embedded.server import EmbeddedServer
+
+PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
 
 
 class Bench:
@@ -28,6 +31,21 @@ class Bench:
         self.server.stop()
         self.databases += 1
         return plain_url(self.server.start(f"bench_{self.databases}"))
+
+    def database(self, *paths):
+        """A new one, with these files loaded and rated."""
+        db = Database(sa.make_url(self.new_database()))
+        db.run(*paths)
+        return db
+
+    def wyscout_leagues(self):
+        """England, France and Spain, with their odds and WhoScored's ratings."""
+        for league in ("England", "France", "Spain"):
+            feeds = wyscout_league(league, self.folder / "leagues")
+        db = self.database(feeds)
+        db.import_odds(DATA / "odds.tar.xz")
+        db.import_ratings(DATA / "benchmarks" / "whoscored-epl-2017.csv", source="WhoScored")
+        return db
 
     def seconds(self, command, url):
         start = time.perf_counter()
@@ -57,7 +75,7 @@ class Bench:
             f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None
         )
         verdict = f"  {'ok  ' if is_met else 'MISS'} target: {target}" if target else ""
-        print(f"{name:<58} {figure:>9.4g} {unit:<5}{verdict}", flush=True)
+        print(f"{name:<66} {figure:>9.4g} {unit:<5}{verdict}", flush=True)
         self.misses += not is_met
 
 

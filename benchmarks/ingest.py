@@ -1,13 +1,11 @@
 """Touchline beside socceraction 1.5.3: the same files and server, whole commands, wall time."""
 
 import statistics
-from pathlib import Path
 
-from benchmarks.harness import benchmark
+from benchmarks.harness import PEER, benchmark
 from tests import real_data
 from tests.database import TOUCHLINE
 
-PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
 RUNS = 3  # of ours, whose few seconds are noisier than the peer's minutes
 
 

@@ -1,13 +1,7 @@
 """The figures that docs/methods.md gives for the models."""
 
-import tempfile
-from pathlib import Path
-
-import sqlalchemy as sa
-
 from benchmarks.harness import benchmark
 from tests import real_data
-from tests.database import Database
 from tests.models.oracle import largest_error
 from touchline.demo.run import recovery
 from touchline.demo.simulate import simulate
@@ -40,8 +34,7 @@ POSITIONS = """
 SEEDS = (2, 3, 4)  # the simulator was written against seed 1
 
 with benchmark() as bench:
-    db = Database(sa.make_url(bench.new_database()))
-    db.run(real_data.unpacked("opta/ligue1-2016.tar.xz"))
+    db = bench.database(real_data.unpacked("opta/ligue1-2016.tar.xz"))
     values = dict(db.rows(NEAR_GOAL))
     for type, thesis in (("shot", 0.19), ("ball_received", 0.087), ("pass", 0.032)):
         bench.report(f"Ligue 1: V of {type} in zones 19 and 20 (thesis {thesis})", values[type])
@@ -56,10 +49,8 @@ with benchmark() as bench:
 
     found = []
     for seed in SEEDS:
-        db = Database(sa.make_url(bench.new_database()))
-        with tempfile.TemporaryDirectory() as folder, db.engine.connect() as connection:
-            season = simulate(Path(folder), seed, teams=12)
-            db.run(folder)
+        season = simulate(bench.folder / f"seed-{seed}", seed, teams=12)
+        with bench.database(bench.folder / f"seed-{seed}").engine.connect() as connection:
             found.append(
                 {metric: recovery(connection, season, metric) for metric in ("rating", "i21")}
             )

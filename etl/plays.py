@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from touchline.etl.columns import EventColumns, Floats, Integers, Mask, following, is_any, preceding
 from touchline.etl.feed import PERIOD_STARTS, Sheet
-from touchline.sql.vocabulary import SHOTS, Restart, Type
+from touchline.sql.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Restart, Type
 
 Plays = NDArray[np.void]
 
@@ -39,7 +39,6 @@ NO_PLAY = 0
 ON_THE_BALL = -1  # shows who had the ball, and where
 KEEPER_CONTROL = -2
 
-METRES_PER_X, METRES_PER_Y = 1.05, 0.68
 LONG_PASS_METRES = 32
 CARRY_METRES = 7.5
 

@@ -6,7 +6,9 @@ from typing import Annotated, Literal
 
 import msgspec
 
-Variable = Literal["team", "match_status", "period", "zone"]
+from touchline.sql.vocabulary import PASSIVE, Type
+
+Variable = Literal["team", "match_status", "period", "zone", "restart"]
 
 
 class Absorbing(IntEnum):
@@ -22,6 +24,11 @@ class Absorbing(IntEnum):
 REWARDS = {Absorbing.GOAL_FOR: 1.0, Absorbing.GOAL_AGAINST: -1.0}
 MAX_ZONES = 999  # a state id has three digits for the zone, and two for the period
 MAX_PERIODS = 99
+# The places of its digits, and two of the teams, as queries/state_paths.sql writes them.
+TEAM, STATUS, ZONE = 10**8, 10**7, 100
+OWN, OPPONENT = 4, 5
+ACTION_TYPES = 30  # an action's id is its type's, plus this many times its direction
+SHARED = 100  # added to it, in the step of a player who shares the action
 
 
 class Zones(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -47,6 +54,10 @@ class ModelSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     periods: tuple[int, ...] = (0, 23, 45, 68)
     # Goals and period ends always absorb.
     absorbing: tuple[Literal["keeper_control", "ball_out"], ...] = ()
+    # Whether passes and long passes are split into forward, sideways and backward.
+    directions: bool = False
+    # How many occurrences a state borrows from the zones alike.
+    smoothing: Annotated[int, msgspec.Meta(ge=0, le=10**6)] = 0
 
     def __post_init__(self) -> None:
         if self.periods[:1] != (0,) or list(self.periods) != sorted(set(self.periods)):
@@ -55,6 +66,23 @@ class ModelSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"a model has at most {MAX_PERIODS} periods")
         if not self.context:
             raise ValueError("a state needs at least one context variable")
+        if self.kind == "chain" and "restart" in self.context:
+            raise ValueError("a chain has restarts in its types already")
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether a pass is also its receiver's step, and a foul its victim's."""
+        return self.kind == "game" and self.view == "actor"
+
+    @property
+    def valued_types(self) -> list[Type]:
+        has_all = self.kind == "chain" or self.is_shared
+        return [type for type in Type if has_all or type not in PASSIVE]
+
+    @property
+    def ends(self) -> list[Absorbing]:
+        always = [Absorbing.GOAL_FOR, Absorbing.GOAL_AGAINST, Absorbing.PERIOD_END]
+        return always + [Absorbing[name.upper()] for name in self.absorbing]
 
     @property
     def digest(self) -> str:
@@ -67,6 +95,12 @@ MODELS = {
     "game": ModelSettings("game", absorbing=("keeper_control",)),
     # With venue and score in the state, every touch earns the home advantage and the lead.
     "folded": ModelSettings(
-        "game", view="actor", context=("team", "period", "zone"), absorbing=("keeper_control",)
+        "game",
+        view="actor",
+        context=("team", "zone", "restart"),
+        zones=Zones(16, 12, 12),
+        absorbing=("keeper_control",),
+        directions=True,
+        smoothing=30,
     ),
 }

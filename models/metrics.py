@@ -1,37 +1,33 @@
-"""The impact functions: what one involvement earns the player who made it."""
+"""Every metric, and the model behind it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
 
+from touchline.models import impacts
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.sql.errors import TouchlineError
+from touchline.sql.vocabulary import Result, Type
 
-
-@dataclass(frozen=True)
-class Impact:
-    """q_weight * Q(s, a) + next_weight * (R(s') + V(s')), in the acting team's view.
-
-    A chain's state holds the involvement's type, so it has one action and its V(s) is that Q.
-    """
-
-    q_weight: float
-    next_weight: float
-
-
-EXPECTED = Impact(q_weight=1, next_weight=0)
-ABOVE_EXPECTED = Impact(q_weight=-1, next_weight=1)
+if TYPE_CHECKING:
+    from touchline.models.actions import Learner
 
 
 @dataclass(frozen=True)
 class Metric:
+    # One of the Markov MODELS, or else the name of a module here that is a Learner.
     model: str
-    impact: Impact
     meaning: str  # for a report's reader
+    impact: Callable[[Type, Result], impacts.Impact] | None = None
     # Raise it when a release changes the metric's numbers, so that snapshots show why they moved.
     revision: int = 1
+    is_part: bool = False  # of another metric, and so no rating on its own
 
-    def version(self, settings: ModelSettings) -> str:
-        is_default = settings == MODELS[self.model]
-        return str(self.revision) if is_default else f"{self.revision}+{settings.digest}"
+    def version(self, settings: ModelSettings | None) -> str:
+        if settings is None or settings == MODELS[self.model]:
+            return str(self.revision)
+        return f"{self.revision}+{settings.digest}"
 
 
 _EXPECTED = "Each action earns what such an action is usually worth there, come off or not."
@@ -40,19 +36,37 @@ _ABOVE_EXPECTED = (
 )
 
 METRICS = {
-    "rating": Metric("folded", EXPECTED, _EXPECTED),
-    "i11": Metric("chain", EXPECTED, _EXPECTED),
-    "i12": Metric("chain", ABOVE_EXPECTED, _ABOVE_EXPECTED),
-    "i21": Metric("game", EXPECTED, _EXPECTED),
-    "i22": Metric("game", ABOVE_EXPECTED, _ABOVE_EXPECTED),
+    "rating": Metric(
+        "folded",
+        "Players earn the danger that they create, receive and remove. Chances count for what "
+        "they were worth, and finishing for a fifth.",
+        impacts.contribution,
+        revision=2,
+    ),
+    "i11": Metric("chain", _EXPECTED, impacts.expected),
+    "i12": Metric("chain", _ABOVE_EXPECTED, impacts.above_expected),
+    "i21": Metric("game", _EXPECTED, impacts.expected),
+    "i22": Metric("game", _ABOVE_EXPECTED, impacts.above_expected),
+    "xt": Metric("xt", "A completed pass or carry earns the threat that it adds."),
+    "xg": Metric("xg", "A shot earns its chance of scoring."),
+    "finishing": Metric("xg", "A shot earns its goal, if any, less its chance.", is_part=True),
+    "vaep": Metric("vaep", "An action earns its effect on the chances of scoring and conceding."),
+    "vaep_offensive": Metric("vaep", "An action earns the chance of scoring added.", is_part=True),
+    "vaep_defensive": Metric("vaep", "An action earns the risk of a goal removed.", is_part=True),
 }
 DEFAULT_METRIC = "rating"
 
 
-def models_behind(metric: str | None) -> list[str]:
-    """The model that a metric needs, or all of them."""
-    if metric is None:
-        return list(MODELS)
+def model_behind(metric: str) -> str:
     if metric.lower() not in METRICS:
         raise TouchlineError(f"no metric is called {metric!r}; there are: {', '.join(METRICS)}")
-    return [METRICS[metric.lower()].model]
+    return METRICS[metric.lower()].model
+
+
+def metrics_of(model: str) -> dict[str, Metric]:
+    return {name: metric for name, metric in METRICS.items() if metric.model == model}
+
+
+def learner(model: str) -> "Learner":
+    """Imported only now, since each brings a heavy library."""
+    return cast("Learner", import_module(f"touchline.models.{model}"))

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
-from sqlalchemy.dialects.postgresql import JSON, JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
@@ -24,6 +24,7 @@ _WIRE_TYPES: dict[type, str] = {
     sa.REAL: ">f4",
     sa.Double: ">f8",
 }
+_OIDS: dict[type, int] = {sa.SmallInteger: 21, sa.Integer: 23, sa.Double: 701}
 _MAX_PADDED_BYTES = 4 << 20
 _to_json = msgspec.json.Encoder().encode
 
@@ -74,7 +75,9 @@ def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
             sizes[np.isnan(values)] = _NULL
             values = np.where(sizes == _NULL, 0, values)
         return _Field(wire_type, sizes, np.full(rows, values) if np.isscalar(values) else values)
-    if isinstance(column.type, JSON):
+    if isinstance(column.type, ARRAY):
+        texts = [_array(type(column.type.item_type), items) for items in values]
+    elif isinstance(column.type, JSON):
         texts = list(map(_to_json, values))
         if isinstance(column.type, JSONB):  # a format version goes first
             texts = [b"\1" + text for text in texts]
@@ -83,6 +86,13 @@ def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
     sizes = np.fromiter(map(len, texts), np.int32, rows)
     sizes[[row for row in np.flatnonzero(sizes == 0) if values[row] is None]] = _NULL
     return _Field(None, sizes, texts)
+
+
+def _array(item_type: type, items: NDArray[Any]) -> bytes:
+    """Of one dimension, from index 1, without NULLs."""
+    sized = np.empty(len(items), [("size", ">i4"), ("item", _WIRE_TYPES[item_type])])
+    sized["size"], sized["item"] = sized["item"].itemsize, items
+    return np.array([1, 0, _OIDS[item_type], len(items), 1], ">i4").tobytes() + sized.tobytes()
 
 
 def _encode(fields: list[_Field]) -> bytes:

@@ -67,6 +67,14 @@ class Possession(IntEnum):
     OPPONENT = 2
 
 
+class Result(IntEnum):
+    """How an involvement went, as far as an impact may ask."""
+
+    FAILED = 0
+    SUCCEEDED = 1
+    PENALTY = 2  # scored or not
+
+
 class Position(StrEnum):
     GK = "GK"
     CD = "CD"
@@ -87,6 +95,9 @@ class Role(StrEnum):
     MIDFIELDER = "midfielder"
     FORWARD = "forward"
 
+
+# Coordinates run from 0 to 100, on a pitch of 105 by 68 m.
+METRES_PER_X, METRES_PER_Y = 1.05, 0.68
 
 # Of two feeds of one match the earlier one here counts, and its names are the ones shown.
 PROVIDERS = ("opta", "statsperform", "statsbomb", "wyscout")

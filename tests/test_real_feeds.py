@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.held_out import both_halves
 from tests.models.oracle import count_by_hand, largest_error, stored_counts
 from tests.real_data import DATA, needs_real_data, unpacked
 
@@ -59,6 +60,13 @@ def test_ligue_1_counts_and_values_match_an_independent_reckoning(ligue_1):
         assert largest_error(ligue_1, fit_id) < 1e-8
 
 
+def test_ligue_1s_rating_is_steady_and_its_intervals_hold(ligue_1):
+    """Last of its fixture's tests, since it removes half of the matches."""
+    scores = ligue_1.validate("rating", min_starts=5)["scores"].set_index("measure")
+    assert scores.value["net_reliability"] > 0.55
+    assert 0.75 < both_halves(ligue_1).query("metric == 'rating'").is_held.mean() < 0.85
+
+
 def test_samples_of_ten_years(db):
     db.cli("run", unpacked("opta/samples.tar.xz"))
     scores = {
@@ -90,13 +98,14 @@ def test_wyscout_beside_the_bookmakers_and_whoscored(wyscout):
     )
     whoscored = DATA / "benchmarks" / "whoscored-epl-2017.csv"
     assert wyscout.import_ratings(whoscored, season="2017/18").matched >= 285
-    scores = wyscout.validate("i21")["scores"].set_index(["measure", "metric"]).sort_index()
+    scores = wyscout.validate("rating")["scores"].set_index(["measure", "metric"]).sort_index()
     brier = scores.loc["brier"]
     assert set(brier.sample_size) == {870}
     assert brier.value["base rates"] == pytest.approx(0.2139, abs=0.0005)
     assert brier.value["B365"] == pytest.approx(0.1887, abs=0.0001)
-    assert brier.value["B365"] < brier.value["i21"] < 0.2
-    assert 0.4 < scores.loc["agreement"].value["i21"] < 0.6
+    assert brier.value["B365"] < brier.value["predict"] < brier.value["rating"] < 0.194
+    assert scores.loc["agreement"].value["rating"] > 0.62
+    assert scores.loc["net_reliability"].value["rating"] > 0.7
 
 
 def test_wyscout_with_fifas_prices(wyscout):

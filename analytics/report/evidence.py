@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from touchline.analytics.report import figures
 from touchline.analytics.team_impact import THESIS_SLOPE, team_impact
 from touchline.analytics.validation import steadiness
+from touchline.analytics.validation.protocols import RIVALS
 from touchline.analytics.validation.validate import BASE_RATES, Trial, validate_matches
 from touchline.sql.schema import may_write
 
@@ -52,7 +53,7 @@ def validation(
     own = scores[scores.metric == metric].drop_duplicates("measure").set_index("measure")
     exhibits = []
     if "brier" in own.index:
-        errors = scores[scores.measure == "brier"]
+        errors = scores[(scores.measure == "brier") & ~scores.metric.isin(RIVALS)]
         rivals = ", and the bookmaker's odds show what is possible" if len(errors) > 2 else ""
         text = (
             f"{own.sample_size['brier']} matches were forecast from their starters' earlier "

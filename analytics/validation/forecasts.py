@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from touchline.analytics.validation.ordinal import OUTCOMES, regress
+from touchline.analytics.validation.ordinal import OUTCOMES, Floats, regress
 from touchline.analytics.validation.scores import SEED, brier
 
 FOLDS = 10
@@ -57,41 +58,50 @@ def mean_of_known_starts(starters: pd.DataFrame, known_ids: "pd.Series[int]") ->
     return starters.player_id.map(known.groupby("player_id").value.mean())
 
 
-def home_lead(
+def line_ups(
     matches: pd.DataFrame, starters: pd.DataFrame, ratings: "pd.Series[float]"
-) -> "pd.Series[float]":
-    """X, the home starters' mean rating less the away starters'. A newcomer is left out."""
+) -> pd.DataFrame:
+    """The home and the away starters' mean rating. A newcomer is left out."""
     sides = ratings.groupby([starters.match_id, starters.is_home]).mean().unstack()
-    sides = sides.reindex(columns=[False, True])
-    return matches.match_id.map(sides[True] - sides[False])
+    sides = sides.reindex(matches.match_id).reindex(columns=[True, False])
+    return sides.set_axis(matches.index).set_axis(["home", "away"], axis=1)
+
+
+class Forecast(NamedTuple):
+    rows: pd.DataFrame
+    regression: dict[str, object]
 
 
 def forecast(
-    matches: pd.DataFrame,
-    fold: Fold,
-    lead: "pd.Series[float] | pd.DataFrame",
-    is_settled: "pd.Series[bool]",
-) -> tuple[pd.DataFrame, dict[str, object]] | None:
-    """A fold's forecasts, and its regression. With a side that is all new, they are level."""
-    lead, results = pd.DataFrame(lead), outcomes(matches)
-    is_lesson = fold.is_known & is_settled & lead.notna().all(axis=1)
-    regression = regress(lead[is_lesson], results[is_lesson])
+    matches: pd.DataFrame, fold: Fold, lead: "pd.Series[float]", is_settled: "pd.Series[bool]"
+) -> Forecast | None:
+    """From X, the home side's lead. With a side that is all new, the two are taken as level."""
+    is_lesson = fold.is_known & is_settled & lead.notna()
+    regression = regress(lead[is_lesson], outcomes(matches)[is_lesson])
     if regression is None:
         return None
-    asked = lead[fold.is_forecast].fillna(0)
-    rows = pd.DataFrame(regression.predict(asked), asked.index, OUTCOMES)
-    rows = rows.assign(
-        match_id=matches.match_id, fold=fold.name, rating_lead=asked.iloc[:, 0], result=results
-    )
-    rows["brier"] = brier(rows[OUTCOMES], rows.result)
-    rows[BASE_RATES] = np.bincount(results[fold.is_known]) / fold.is_known.sum()
+    rows = judged(matches, fold, lead, regression.predict(lead[fold.is_forecast].fillna(0)))
     names = ["alpha1", "alpha2", "beta"]
     summary: dict[str, object] = {
         "fold": fold.name,
         "training_matches": int(is_lesson.sum()),
         "matches": len(rows),
-        **dict(zip(names, [*regression.alphas, *regression.betas], strict=False)),
-        **dict(zip([f"{name}_p" for name in names], regression.p_values, strict=False)),
+        **dict(zip(names, [*regression.alphas, regression.beta], strict=True)),
+        **dict(zip([f"{name}_p" for name in names], regression.p_values, strict=True)),
         "brier": rows.brier.mean(),
     }
-    return rows, summary
+    return Forecast(rows, summary)
+
+
+def judged(
+    matches: pd.DataFrame, fold: Fold, lead: "pd.Series[float]", chances: Floats
+) -> pd.DataFrame:
+    """The fold's forecasts beside what happened, and beside the base rates known at the time."""
+    rows, results = (
+        pd.DataFrame(chances, matches.index[fold.is_forecast], OUTCOMES),
+        outcomes(matches),
+    )
+    rows = rows.assign(match_id=matches.match_id, fold=fold.name, rating_lead=lead, result=results)
+    rows["brier"] = brier(chances, rows.result)
+    rows[BASE_RATES] = np.bincount(results[fold.is_known], minlength=3) / fold.is_known.sum()
+    return rows

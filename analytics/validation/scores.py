@@ -35,6 +35,11 @@ def skill(errors: ArrayLike, reference_errors: ArrayLike) -> Score | None:
     )
 
 
+def gain(errors: ArrayLike, reference_errors: ArrayLike) -> Score | None:
+    """How much lower the Brier score is, match by match."""
+    return mean(np.subtract(reference_errors, errors))
+
+
 def correlation(one: ArrayLike, other: ArrayLike) -> Score | None:
     return _bootstrap(_pearson, one, other)
 

@@ -12,9 +12,8 @@ import sqlalchemy as sa
 from touchline.analytics import scope
 from touchline.analytics.lookup import pick, rated_metric, rated_metrics
 from touchline.analytics.studies import Answer
-from touchline.analytics.validation import forecasts, scores, steadiness
+from touchline.analytics.validation import forecasts, protocols, scores, steadiness
 from touchline.analytics.validation.ordinal import OUTCOMES
-from touchline.analytics.validation.refits import refits_of
 from touchline.analytics.validation.scores import Score
 from touchline.models.metrics import METRICS
 from touchline.sql.errors import TouchlineError
@@ -55,12 +54,13 @@ def validate_matches(
         raise TouchlineError(f"protocol must be one of {', '.join(get_args(Protocol))}")
     if trial.protocol == "walk-forward" and not may_write(connection):
         raise TouchlineError("walk-forward refits the models, which takes the owner's login")
-    metrics = [rated_metric(connection, metric) for metric in trial.metrics]
+    whole = [metric for metric in rated_metrics(connection) if not METRICS[metric].is_part]
+    metrics = [rated_metric(connection, metric) for metric in trial.metrics] or whole
     found, folds, forecast = [], [], []
     for pool, in_pool in matches.groupby("pool"):
         played = {
             metric: rated
-            for metric in metrics or rated_metrics(connection)
+            for metric in metrics
             if len(rated := scope.appearances(connection, metric, in_pool))
         }
         about = {"pool": pool, "scope": label, "protocol": trial.protocol}
@@ -86,52 +86,19 @@ def validate_matches(
 def _forecast(
     connection: sa.Connection, trial: Trial, matches: pd.DataFrame, played: dict[str, pd.DataFrame]
 ) -> tuple[dict[str, pd.DataFrame], list[dict[str, object]]]:
-    """Each metric's forecasts, and every fold's regression."""
-    starters = {metric: rows[rows.is_starter] for metric, rows in played.items()}
+    """The forecasts of each metric and rival, and every fold's regression."""
     if trial.protocol == "thesis":
-        is_settled, leads = pd.Series(True, matches.index), _thesis_leads(matches, starters)
+        made = protocols.ten_folds(matches, played)
     else:
-        is_settled = matches.earlier_matches >= forecasts.MATCHES_TO_SETTLE
-        leads = _walk_forward_leads(connection, matches, starters, trial.first_matchday)
+        made = protocols.walk_forward(connection, matches, played, trial.first_matchday)
     parts: dict[str, list[pd.DataFrame]] = {metric: [] for metric in played}
     regressions = []
-    for metric, fold, lead in leads:
-        if result := forecasts.forecast(matches, fold, lead, is_settled):
-            parts[metric].append(result[0].assign(metric=metric))
-            regressions.append({"metric": metric} | result[1])
-    regressions.sort(key=lambda row: list(played).index(str(row["metric"])))
-    return {metric: pd.concat(rows) for metric, rows in parts.items() if rows}, regressions
-
-
-_Leads = Iterator[tuple[str, forecasts.Fold, "pd.Series[float]"]]
-
-
-def _thesis_leads(matches: pd.DataFrame, starters: dict[str, pd.DataFrame]) -> _Leads:
-    for metric, rows in starters.items():
-        for fold in forecasts.random_folds(matches):
-            ratings = forecasts.mean_of_known_starts(rows, matches.match_id[fold.is_known])
-            yield metric, fold, forecasts.home_lead(matches, rows, ratings)
-
-
-def _walk_forward_leads(
-    connection: sa.Connection,
-    matches: pd.DataFrame,
-    starters: dict[str, pd.DataFrame],
-    first_matchday: int,
-) -> _Leads:
-    """Each month, the models learn again from the matches that are over."""
-    folds = list(forecasts.months(matches, first_matchday))
-    for model in dict.fromkeys(METRICS[metric].model for metric in starters if folds):
-        refits = refits_of(connection, matches.pool.iloc[0], model, matches.match_id.tolist())
-        for fold in folds:
-            rated = refits.rate(matches.match_id[fold.is_known])
-            for metric in rated.columns.intersection(list(starters)):
-                rows = starters[metric].drop(columns="value")
-                rows["value"] = rows.join(rated[metric], on=["match_id", "player_id"])[
-                    metric
-                ].fillna(0)
-                ratings = forecasts.mean_of_earlier_starts(rows)
-                yield metric, fold, forecasts.home_lead(matches, rows, ratings)
+    for name, result in made:
+        if result:
+            parts.setdefault(name, []).append(result.rows.assign(metric=name))
+            regressions += [{"metric": name} | result.regression] if result.regression else []
+    regressions.sort(key=lambda row: list(parts).index(str(row["metric"])))
+    return {name: pd.concat(rows) for name, rows in parts.items() if rows}, regressions
 
 
 def _accuracy(
@@ -164,6 +131,10 @@ def _accuracy(
                 name,
                 scores.skill(rows.brier, rows.match_id.map(reference)),
             )
+    for name, baseline in protocols.GAINS:
+        if name in forecast and baseline in forecast:
+            ours, theirs = forecast[name].brier.align(forecast[baseline].brier)
+            yield name, "brier_gain", baseline, scores.gain(ours, theirs)
 
 
 def _correlations(

@@ -19,7 +19,7 @@ FAILED, REJECTED_FILES = 1, 3
 log = logging.getLogger("touchline")
 
 
-MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21 or i22.")]
+MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21, i22, xt, xg or vaep.")]
 PlayerArgument = Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")]
 CompetitionOption = Annotated[str | None, typer.Option(help="Its name, or part of it.")]
 SeasonOption = Annotated[

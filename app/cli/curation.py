@@ -114,10 +114,16 @@ def model(
         str | None, typer.Option(help="The minute that each starts: 0,23,45,68.")
     ] = None,
     variables: Annotated[
-        str | None, typer.Option("--context", help="Of team,match_status,period,zone.")
+        str | None, typer.Option("--context", help="Of team,match_status,period,zone,restart.")
     ] = None,
     absorbing: Annotated[
         str | None, typer.Option(help="Of keeper_control,ball_out; or none.")
+    ] = None,
+    directions: Annotated[
+        bool | None, typer.Option(help="Split passes into forward, sideways and backward.")
+    ] = None,
+    smoothing: Annotated[
+        int | None, typer.Option(help="How many occurrences a state borrows from its neighbours.")
     ] = None,
     reset: Annotated[bool, typer.Option("--reset", help="Go back to the defaults.")] = False,
 ) -> None:
@@ -130,6 +136,8 @@ def model(
         for setting, text in given.items()
         if text is not None
     }
+    others = {"directions": directions, "smoothing": smoothing}
+    changes |= {setting: value for setting, value in others.items() if value is not None}
     if "zones" in changes:
         if len(changes["zones"]) != 3:
             raise typer.BadParameter("give three numbers, as in 6,3,4", param_hint="--zones")
@@ -144,6 +152,27 @@ def model(
         if changes:
             curation.change_model(connection, name, changes)
     run_job(context, None)
+
+
+@commands.command()
+def tune(
+    context: typer.Context,
+    name: Annotated[Model, typer.Argument()] = Model.FOLDED,
+    pool: Annotated[str | None, typer.Option(help="By default the largest.")] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Keep the best, and refit.")] = False,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Pick a model's zones, periods and context variables by their score on held-out matches."""
+    from touchline.jobs.tune import tune
+    from touchline.sql.frames import as_table
+
+    with common.progress_bar() as progress:
+        trials = tune(common.engine(context), name, pool, apply, progress)
+    show(as_table(trials), format, "Settings tried", shared=["pool", "model"])
+    if apply:
+        run_job(context, None)
+    else:
+        log.info("Nothing was changed; --apply keeps the row that is best.")
 
 
 @commands.command()

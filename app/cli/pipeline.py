@@ -1,14 +1,16 @@
 """Commands that load and rate."""
 
-from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from touchline.cli import common
 from touchline.cli.common import log
 from touchline.cli.output import Format, FormatOption, show
+
+if TYPE_CHECKING:
+    from touchline.jobs.fit import Request
 
 commands = typer.Typer()
 downloads = typer.Typer(help="Fetch public data.", no_args_is_help=True)
@@ -36,25 +38,31 @@ def run(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs =
 @commands.command()
 def ingest(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs = None) -> None:
     """Load what is new, and leave the ratings as they are."""
-    run_job(context, paths, models=(), again=again, jobs=jobs)
+    run_job(context, paths, fits=False, again=again, jobs=jobs)
 
 
 @commands.command()
 def fit(
     context: typer.Context,
     metric: Annotated[
-        str | None, typer.Option(help="Fit only the model behind this metric.")
+        str | None,
+        typer.Option(help="Fit only its model. xt, xg and vaep are first trained in this way."),
     ] = None,
+    pool: Annotated[str | None, typer.Option(help="Fit only this pool.")] = None,
+    retrain: Annotated[
+        bool, typer.Option("--retrain", help="Train xt, xg and vaep afresh, on every match.")
+    ] = False,
 ) -> None:
     """Fit the models to the stored matches, and rate the players."""
-    from touchline.models.metrics import models_behind
+    from touchline.jobs.fit import Request
+    from touchline.models.metrics import model_behind
     from touchline.sql.errors import TouchlineError
 
     try:
-        models = models_behind(metric)
+        model = metric and model_behind(metric)
     except TouchlineError as error:
         raise typer.BadParameter(str(error), param_hint="--metric") from None
-    run_job(context, None, models)
+    run_job(context, None, Request(model, pool, retrain))
 
 
 @commands.command()
@@ -107,19 +115,26 @@ def wyscout(
 def run_job(
     context: typer.Context,
     paths: list[Path] | None,
-    models: Collection[str] | None = None,
+    request: "Request | None" = None,
     *,
+    fits: bool = True,
     again: bool = False,
     jobs: int | None = None,
 ) -> None:
     """Run, say what happened, and exit with 3 if a file was rejected."""
     from touchline.jobs import nightly, status
-    from touchline.models.markov import MODELS
+    from touchline.jobs.fit import Request
 
-    engine, models = common.engine(context), MODELS if models is None else models
+    engine, request = common.engine(context), (request or Request()) if fits else None
     with common.progress_bar() as progress:
         report = nightly.run(
-            engine, str(context.info_name), paths, models, again=again, jobs=jobs, progress=progress
+            engine,
+            str(context.info_name),
+            paths,
+            request,
+            again=again,
+            jobs=jobs,
+            progress=progress,
         )
     loading = report.loading
     if paths is not None:
@@ -136,12 +151,15 @@ def run_job(
         totals = status.summary(connection)
     if report.fitted:
         log.info("Ratings are fresh, on %d matches.", totals.counted)
-    elif models:
+    elif fits:
         log.info(
             "Ratings were already up to date."
             if totals.counted
             else "There is no finished match to rate."
         )
+    if totals.outgrown:
+        message = "There are twice the matches that %s learned from; see `touchline fit --retrain`."
+        log.warning(message, totals.outgrown)
     if totals.waiting:
         message = "Matches that wait for the matches file that says who played: %d, as in %s."
         log.warning(message, totals.waiting, totals.waiting_in)

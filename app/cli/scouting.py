@@ -35,6 +35,9 @@ Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A date
 MinMinutes = Annotated[
     float | None, typer.Option(min=0, help="By default 900, or less while a season is young.")
 ]
+LineUp = Annotated[
+    str | None, typer.Option(help="The starters, with commas between. By default, recent ones.")
+]
 Limit = Annotated[int, typer.Option(min=1, help="How many.")]
 
 
@@ -170,6 +173,27 @@ def transfer(
 
 
 @commands.command()
+def predict(
+    context: typer.Context,
+    home: Annotated[str, typer.Argument(help="A club's name or part of it, or a team_id.")],
+    away: str,
+    home_line_up: LineUp = None,
+    away_line_up: LineUp = None,
+    metric: MetricOption = "rating",
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """The chances of a win, a draw and a loss, from player ratings and earlier results."""
+    from touchline.analytics.predict import predict
+    from touchline.analytics.studies import study
+
+    line_ups = (text.split(",") if text else None for text in (home_line_up, away_line_up))
+    answer = study(
+        common.engine(context, says_if_simulated=True), predict, home, away, metric, *line_ups
+    )
+    _show(answer.rows, format, "Prediction", ["metric"])
+
+
+@commands.command()
 def team_impact(
     context: typer.Context,
     pool: Pool = None,
@@ -194,7 +218,9 @@ def validate(
         Literal["walk-forward", "thesis"],
         typer.Option(help="The thesis's ten folds see later matches, and so flatter."),
     ] = "walk-forward",
-    metric: Annotated[list[str] | None, typer.Option(help="By default every one.")] = None,
+    metric: Annotated[
+        list[str] | None, typer.Option(help="By default every one that is rated.")
+    ] = None,
     competition: CompetitionOption = None,
     season: SeasonOption = None,
     pool: Pool = None,
@@ -255,6 +281,8 @@ def _show(rows: "pd.DataFrame", format: Format, title: str, shared: list[str]) -
     from touchline.sql.frames import as_table
 
     if format == Format.TABLE:
-        hidden = {"like_player_id", "to_team_id", "pool"} - set(shared)
+        hidden = {"like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"} - set(
+            shared
+        )
         rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
     show(as_table(rows), format, title, shared)

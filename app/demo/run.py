@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from touchline.analytics.rankings import top
 from touchline.demo.simulate import Season, simulate
 from touchline.jobs import nightly
-from touchline.models.markov import MODELS
+from touchline.jobs.fit import Request
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.settings import Settings
 from touchline.sql.database import create_engine, job_lock
@@ -37,7 +37,7 @@ def run_demo(
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep_files_in or Path(scratch)
         season = simulate(folder, seed, teams, progress, seasons=seasons)
-        report = nightly.run(engine, "demo", [folder], MODELS, progress=progress)
+        report = nightly.run(engine, "demo", [folder], Request(), progress=progress)
     with engine.connect() as connection:
         best = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
         # Without player_id, which depends on which worker is first, a seed gives one output.

@@ -1,6 +1,6 @@
 """Refit whatever is out of date, and publish it all in one transaction."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -8,9 +8,11 @@ from functools import partial
 import msgspec
 import sqlalchemy as sa
 
+from touchline.analytics.lookup import pick
 from touchline.etl.linking.relink import relink
+from touchline.jobs import editions
 from touchline.models.markov import MODELS, ModelSettings
-from touchline.models.metrics import METRICS
+from touchline.models.metrics import metrics_of
 from touchline.sql.database import job_lock
 from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits, model_settings
@@ -18,6 +20,16 @@ from touchline.sql.tables.outside import outside_figures, outside_results
 
 THREADS = 3  # each keeps one server process busy
 MATCHES_AT_ONCE = 100  # rated in one query, whose hash tables then fit in memory
+_ABOUT_A_FIT = [column for column in fits.c if column.name not in ("learned", "match_ids")]
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to bring up to date. By default the Markov models, and whatever has been trained."""
+
+    model: str | None = None
+    pool: str | None = None
+    retrain: bool = False
 
 
 @dataclass
@@ -26,23 +38,23 @@ class Task:
 
     pool: str
     model: str
-    settings: ModelSettings
+    settings: ModelSettings | None  # None for a trained model
+    settings_digest: str
     match_ids: list[int]
     inputs_digest: str
-    fit_id: int | None  # a pinned fit rates the new matches, and is not refitted
+    fit_id: int | None  # a pinned or trained fit rates the new matches, and is not refitted
     edition_id: int | None = None
 
 
 def fit(
     engine: sa.Engine,
-    models: Collection[str] = MODELS,
+    request: Request,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Task]:
     with job_lock(engine) as connection:
         relink(connection)
         connection.commit()
-        tasks, pools = due_tasks(connection)
-        tasks = [task for task in tasks if task.model in models]
+        tasks, pools = due_tasks(connection, request)
         connection.commit()
         if tasks:
             _prepare(engine, tasks, on_progress)
@@ -57,11 +69,11 @@ def current_settings(connection: sa.Connection) -> dict[str, ModelSettings]:
     return MODELS | {model: msgspec.convert(settings, ModelSettings) for model, settings in chosen}
 
 
-def due_tasks(connection: sa.Connection) -> tuple[list[Task], list[str]]:
+def due_tasks(connection: sa.Connection, request: Request) -> tuple[list[Task], list[str]]:
     """What is behind, and the names of all pools."""
     published = {
         (f.pool, f.model): f
-        for f in connection.execute(fits.select().where(fits.c.edition_id.is_not(None)))
+        for f in connection.execute(sa.select(*_ABOUT_A_FIT).where(fits.c.edition_id.is_not(None)))
     }
     # A pinned fit outlives its matches.
     pools: dict[str, tuple[list[int], str]] = {
@@ -70,38 +82,53 @@ def due_tasks(connection: sa.Connection) -> tuple[list[Task], list[str]]:
     pools |= {
         row.pool: (row.match_ids, row.digest) for row in connection.execute(query("pool_inputs"))
     }
-    models = current_settings(connection)
+    chosen = current_settings(connection)
     tasks = []
-    for pool, (match_ids, digest) in pools.items():
-        for model, settings in models.items():
-            now = published.get((pool, model))
-            pinned = now.fit_id if now and now.is_pinned else None
-            if now and pinned:
-                settings = msgspec.convert(now.settings, ModelSettings)
-            revisions = [f"{name}={m.revision}" for name, m in METRICS.items() if m.model == model]
-            inputs_digest = " ".join([digest, settings.digest, *revisions])
-            if not now or now.inputs_digest != inputs_digest:
-                tasks.append(Task(pool, model, settings, match_ids, inputs_digest, pinned))
+    for pool in [pick("pool", request.pool, pools)] if request.pool else pools:
+        match_ids, digest = pools[pool]
+        in_use = [*MODELS, *(model for where, model in published if where == pool)]
+        for model in [request.model] if request.model else dict.fromkeys(in_use):
+            now, settings = published.get((pool, model)), chosen.get(model)
+            revisions = " ".join(f"{name}={m.revision}" for name, m in metrics_of(model).items())
+            settings_digest = settings.digest if settings else revisions
+            is_retrained = request.retrain and not settings
+            is_kept = now and (
+                now.is_pinned or not (settings or is_retrained or now.settings_digest != revisions)
+            )
+            if now and is_kept:
+                settings = settings and msgspec.convert(now.settings, ModelSettings)
+                settings_digest = now.settings_digest
+            inputs = " ".join([digest, settings_digest, revisions])
+            if not now or now.inputs_digest != inputs or (is_retrained and not is_kept):
+                fit_id = now.fit_id if now and is_kept else None
+                tasks.append(
+                    Task(pool, model, settings, settings_digest, match_ids, inputs, fit_id)
+                )
     return tasks, list(pools)
 
 
 def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, int], None]) -> None:
-    from touchline.jobs import markov  # SciPy is slow to import, and most nights need none
+    from touchline.jobs import learned, markov  # SciPy is slow to import, and most nights need none
 
     def prepare(task: Task) -> list[Future[None]]:
-        markov.trace_paths(engine, task.settings, task.match_ids)
-        task.fit_id = task.fit_id or markov.fit_model(
-            engine, task.pool, task.model, task.settings, task.match_ids
-        )
-        task.edition_id = markov.open_edition(engine, task.model, task.settings)
+        about = engine, task.pool, task.model
+        if task.settings:
+            markov.trace_paths(engine, task.settings, task.settings_digest, task.match_ids)
+            task.fit_id = task.fit_id or markov.fit_model(*about, task.settings, task.match_ids)
+        else:
+            task.fit_id = task.fit_id or learned.train(*about, task.settings_digest, task.match_ids)
+            learned.score(engine, task.fit_id, task.model, task.match_ids)
+        task.edition_id = editions.open_edition(engine, task.fit_id, task.model, task.settings)
         _analyze(
             engine,
             "fits",
             "states",
             "state_action_pairs",
+            "impacts",
+            "action_values (match_id, fit_id, metric)",
             "state_paths (match_id, settings_digest)",
         )
-        rate = partial(markov.rate_matches, engine, task.fit_id, task.edition_id)
+        rate = partial(editions.rate_matches, engine, task.fit_id, task.edition_id)
         starts = range(0, len(task.match_ids), MATCHES_AT_ONCE)
         return [
             threads.submit(rate, task.match_ids[start : start + MATCHES_AT_ONCE])

@@ -1,4 +1,4 @@
-"""One Markov model on one pool: trace, count, solve and rate. Readers see none of it yet."""
+"""One Markov model on one pool: trace, count and solve. Readers see none of it yet."""
 
 from typing import Any
 
@@ -6,25 +6,27 @@ import msgspec
 import numpy as np
 import sqlalchemy as sa
 
-from touchline.models.markov import REWARDS, Absorbing, ModelSettings
-from touchline.models.metrics import METRICS
-from touchline.models.value_iteration import Transitions, value_iteration
+from touchline.models.markov import ACTION_TYPES, SHARED, Absorbing, ModelSettings
+from touchline.models.solution import solve
+from touchline.models.value_iteration import Transitions
 from touchline.sql.database import bulk_transaction
 from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits, state_paths, transitions
-from touchline.sql.tables.ratings import edition_ids, fit_metrics
-from touchline.sql.vocabulary import PASSIVE, Ending, Possession
+from touchline.sql.vocabulary import PASSIVE, Ending, Possession, Restart, Result, Type
 
 
-def trace_paths(engine: sa.Engine, settings: ModelSettings, match_ids: list[int]) -> None:
+def trace_paths(
+    engine: sa.Engine, settings: ModelSettings, digest: str, match_ids: list[int]
+) -> None:
     """Only for the matches that lack one, which on most nights is a handful."""
     with bulk_transaction(engine) as connection:
         traced = connection.scalars(
-            sa.select(state_paths.c.match_id).filter_by(settings_digest=settings.digest)
+            sa.select(state_paths.c.match_id).filter_by(settings_digest=digest)
         )
         if pending := sorted(set(match_ids) - set(traced)):
             connection.execute(
-                query("state_paths"), _path_parameters(settings) | {"match_ids": pending}
+                query("state_paths"),
+                _path_parameters(settings) | {"settings_digest": digest, "match_ids": pending},
             )
 
 
@@ -42,10 +44,9 @@ def fit_model(
         digest = connection.scalar(sa.select(sa.func.store.matches_digest(match_ids)))
         draft = row | {"matches_digest": digest, "iterations": 0, "residual": 0}
         fit_id: int = connection.execute(fits.insert().returning(fits.c.fit_id), draft).scalar_one()
-        connection.execute(query("count_transitions"), row | {"fit_id": fit_id})
-        unrewarded = dict.fromkeys(filter(None, _absorbing(settings).values()), 0.0)
-        absorbing = {int(state): reward for state, reward in (unrewarded | REWARDS).items()}
-        found = value_iteration(_counts(connection, fit_id), absorbing)
+        connection.execute(query("count_transitions"), row | {"fit_id": fit_id, "shared": SHARED})
+        solution = solve(_counts(connection, fit_id), settings)
+        found = solution.exact
         arrays = {
             "state_ids": found.states,
             "rewards": found.reward,
@@ -53,6 +54,9 @@ def fit_model(
             "pair_state_ids": found.pair_states,
             "pair_type_ids": found.pair_actions,
             "q_values": found.q_value,
+            "smoothed_values": solution.smoothed_value,
+            "smoothed_q_values": solution.smoothed_q_value,
+            "swings": solution.swing,
         }
         literals = {
             name: f"{{{','.join(map(repr, array.tolist()))}}}" for name, array in arrays.items()
@@ -63,28 +67,6 @@ def fit_model(
             {"iterations": found.iterations, "residual": found.residual},
         )
     return fit_id
-
-
-def open_edition(engine: sa.Engine, model: str, settings: ModelSettings) -> int:
-    """A new, empty edition of match ratings under each of the model's metrics."""
-    with engine.begin() as connection:
-        edition_id: int = connection.execute(sa.select(edition_ids.next_value())).scalar_one()
-        metrics = [
-            {"edition_id": edition_id, "metric": name, "version": metric.version(settings)}
-            | vars(metric.impact)
-            for name, metric in METRICS.items()
-            if metric.model == model
-        ]
-        connection.execute(fit_metrics.insert(), metrics)
-    return edition_id
-
-
-def rate_matches(engine: sa.Engine, fit_id: int, edition_id: int, match_ids: list[int]) -> None:
-    with bulk_transaction(engine) as connection:
-        connection.execute(
-            query("rate_matches"),
-            {"fit_id": fit_id, "edition_id": edition_id, "match_ids": match_ids},
-        )
 
 
 def _counts(connection: sa.Connection, fit_id: int) -> Transitions:
@@ -110,12 +92,16 @@ def _absorbing(settings: ModelSettings) -> dict[Ending, Absorbing | None]:
 def _path_parameters(settings: ModelSettings) -> dict[str, Any]:
     absorbing = _absorbing(settings)
     return {
-        "settings_digest": settings.digest,
+        "is_shared": settings.is_shared,
+        "has_directions": settings.directions,
+        "action_types": ACTION_TYPES,
+        "shared": SHARED,
+        "penalty_kick": int(Restart.PENALTY),
         "is_chain": settings.kind == "chain",
         "is_folded": settings.view == "actor",
         **{
             f"has_{name}": name in settings.context
-            for name in ("team", "match_status", "period", "zone")
+            for name in ("team", "match_status", "period", "zone", "restart")
         },
         **msgspec.structs.asdict(settings.zones),
         "period_starts": [60 * minute for minute in settings.periods],
@@ -123,5 +109,5 @@ def _path_parameters(settings: ModelSettings) -> dict[str, Any]:
             state and int(state) for state in map(absorbing.get, list(Ending)[1:])
         ],
         "passive": list(map(int, PASSIVE)),
-        **{word.name.lower(): int(word) for word in (*Possession, *Ending)},
+        **{word.name.lower(): int(word) for word in (*Possession, *Ending, *Result, *Type)},
     }

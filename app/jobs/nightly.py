@@ -1,6 +1,6 @@
 """The nightly job, and its entry in the ledger of runs."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from touchline.etl.batch import Report, load_paths
 from touchline.etl.linking.relink import relink
-from touchline.jobs.fit import fit
+from touchline.jobs.fit import Request, fit
 from touchline.sql.database import job_lock
 from touchline.sql.errors import TouchlineError
 from touchline.sql.schema import migrate
@@ -30,13 +30,13 @@ def run(
     engine: sa.Engine,
     command: str,
     paths: Sequence[Path] | None,
-    models: Collection[str],
+    request: Request | None,
     *,
     again: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> RunReport:
-    """Load `paths` unless that is None, then refit those of `models` that are behind."""
+    """Load `paths` unless that is None, then refit what `request` covers unless that is."""
     show = progress or (lambda *_: None)
     if missing := [path for path in paths or [] if not path.exists()]:
         raise TouchlineError(f"{missing[0]} does not exist")
@@ -54,8 +54,8 @@ def run(
                     f"Loading ({matches} matches)", files, total
                 ),
             )
-        if models:
-            tasks = fit(engine, models, lambda done, total: show("Fitting", done, total))
+        if request:
+            tasks = fit(engine, request, lambda done, total: show("Fitting", done, total))
             report.fitted = [(task.pool, task.model) for task in tasks]
         else:
             with job_lock(engine) as connection:

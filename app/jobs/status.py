@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.jobs.fit import due_tasks
+from touchline.jobs.fit import Request, due_tasks
 from touchline.sql.results import Table, fetch
 
 _QUERIES = {
@@ -59,6 +59,12 @@ _SUMMARY = sa.text("""
         (select count(*) from store.counted_matches where is_finished) as counted,
         (select count(*) from store.counted_matches where not is_finished) as unfinished,
         (select count(distinct match_id) from findings where severity = 'error') as suspect,
+        (
+            select string_agg(distinct model, ', ') from fits
+            where settings = '{}' and not is_pinned and 2 * matches <= (
+                select count(*) from store.counted_matches where pool = fits.pool and is_finished
+            )
+        ) as outgrown,
         count(*) as waiting,
         min(path) as waiting_in
     from store.deliveries
@@ -68,7 +74,7 @@ _SUMMARY = sa.text("""
 
 
 def status(connection: sa.Connection) -> dict[str, Table]:
-    behind = [task.pool for task in due_tasks(connection)[0]]
+    behind = [task.pool for task in due_tasks(connection, Request())[0]]
     return {name: fetch(connection, text, behind=behind) for name, text in _QUERIES.items()}
 
 

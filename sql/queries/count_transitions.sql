@@ -29,5 +29,6 @@ steps as (
 insert into store.transitions (fit_id, from_state_id, type_id, to_state_id, next_sign, occurrences)
 select :fit_id, from_state_id, type_id, to_state_id, next_sign, sum(occurrences)
 from steps
+where type_id < :shared
 group by from_state_id, type_id, to_state_id, next_sign
 order by from_state_id, type_id, to_state_id, next_sign  -- the index fills fastest in its own order

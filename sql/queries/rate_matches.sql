@@ -1,28 +1,43 @@
 -- Every appearance in these matches, under each of a fit's metrics, in total and by type.
-with by_type as (
-    -- An impact is linear in Q and V(s'), so their sums serve every metric. A pinned fit may
+with by_result as (
+    -- An impact is linear in the four values, so their sums serve every metric. A pinned fit may
     -- never have seen a state; such an involvement earns nothing, and is counted.
     select
         match_id,
         player_record_id,
         type_id,
+        result_id,
+        q_value is null or next_value is null as is_unvalued,
         count(*) as involvements,
-        count(*) filter (where q_value is null or next_value is null) as unvalued,
-        sum(q_value) filter (where next_value is not null) as q_value,
-        sum(next_value) filter (where q_value is not null) as next_value
+        sum(q_value) as q_value,
+        sum(next_value) as next_value,
+        sum(state_value) as state_value,
+        sum(swing) as swing
     from store.valued_steps
     where fit_id = :fit_id and match_id = any(cast(:match_ids as integer[]))
-    group by match_id, player_record_id, type_id
+    group by 1, 2, 3, 4, 5
 ),
 
-impacts as (
+by_type as (
     select
-        by_type.*,
         metric,
-        coalesce(q_weight * q_value + next_weight * next_value, 0) as value
-    from by_type
-    cross join store.fit_metrics
+        match_id,
+        player_record_id,
+        type_id,
+        sum(involvements) as involvements,
+        sum(involvements) filter (where is_unvalued) as unvalued,
+        coalesce(sum(
+            q_weight * q_value + next_weight * next_value + state_weight * state_value + swing_weight * swing
+        ), 0) as value
+    from by_result
+    join store.impacts using (type_id, result_id)
     where edition_id = :edition_id
+    group by metric, match_id, player_record_id, type_id
+    union all
+    select metric, match_id, player_record_id, type_id, count(*), 0, sum(value_after - value_before)
+    from store.learned_steps
+    where fit_id = :fit_id and match_id = any(cast(:match_ids as integer[]))
+    group by metric, match_id, player_record_id, type_id
 ),
 
 by_player as (
@@ -35,7 +50,7 @@ by_player as (
         array_agg(type_id) as type_ids,
         array_agg(involvements) as type_counts,
         array_agg(value) as type_values
-    from impacts
+    from by_type
     group by match_id, player_record_id, metric
 )
 

@@ -2,7 +2,7 @@
 -- with other settings, which PostgreSQL folds away before it reads a row.
 insert into store.state_paths (
     match_id, settings_digest, seqs, player_record_ids, type_ids, state_ids, next_state_ids,
-    actor_signs, next_signs
+    actor_signs, next_signs, result_ids
 )
 select pending.match_id, :settings_digest, path.*
 from unnest(cast(:match_ids as integer[])) as pending (match_id)
@@ -11,7 +11,13 @@ cross join lateral (
         select
             seq,
             player_record_id,
-            type_id,
+            type_id + case
+                when :has_directions and type_id in (:pass, :long_pass)
+                then :action_types * store.direction(x, y, end_x, end_y)
+                else 0
+            end as action_id,
+            case when restart_id = :penalty_kick then :penalty when is_successful then :succeeded else :failed end as result_id,
+            restart_id,
             ending_id,
             -- +1 when the model's values are in the actor's view, -1 when in his opponent's.
             case when :is_folded or is_home then 1 else -1 end as actor_sign,
@@ -50,7 +56,8 @@ cross join lateral (
         select
             seq,
             player_record_id,
-            type_id,
+            action_id,
+            result_id,
             ending_id,
             actor_sign,
             is_home,
@@ -62,7 +69,7 @@ cross join lateral (
                 when is_mirrored then store.zone(100 - x, 100 - y, :columns, :own_rows, :attacking_rows)
                 else store.zone(x, y, :columns, :own_rows, :attacking_rows)
             end * 100
-            + case when :is_chain then type_id else 0 end as state_id
+            + case when :is_chain then action_id when :has_restart then restart_id else 0 end as state_id
         from situations
         order by seq
     ),
@@ -71,9 +78,11 @@ cross join lateral (
         select
             seq,
             player_record_id,
-            type_id,
+            action_id,
+            result_id,
             state_id,
             actor_sign,
+            is_home,
             case
                 when ending_id = :play_on then null
                 when ending_id = :goal then case when actor_sign = 1 then 1 else 2 end
@@ -84,17 +93,33 @@ cross join lateral (
             :is_folded and lead(is_home) over in_order <> is_home as view_turns
         from states
         window in_order as (order by seq)
+    ),
+
+    -- The receiver of a pass and the victim of a foul share its step, which is counted only once.
+    shared_steps as (
+        select * from steps
+        union all
+        select
+            sharer.seq, sharer.player_record_id, action_id + :shared, result_id, state_id,
+            case when sharer.is_home = steps.is_home then 1 else -1 end, sharer.is_home,
+            absorbing_state_id, following_state_id, view_turns
+        from steps
+        join store.involvements as sharer
+            on sharer.seq = steps.seq + case when action_id = :foul_committed then -1 else 1 end
+            and sharer.type_id = case when action_id = :foul_committed then :fouled else :ball_received end
+        where :is_shared and sharer.match_id = pending.match_id
     )
 
     select
         array_agg(seq) as seqs,
         array_agg(player_record_id),
-        array_agg(type_id),
+        array_agg(cast(action_id as smallint)),
         array_agg(state_id),
         array_agg(coalesce(absorbing_state_id, following_state_id)),
         array_agg(cast(actor_sign as smallint)),
-        array_agg(cast(case when absorbing_state_id is null and view_turns then -1 else 1 end as smallint))
-    from steps
+        array_agg(cast(case when absorbing_state_id is null and view_turns then -1 else 1 end as smallint)),
+        array_agg(cast(result_id as smallint))
+    from shared_steps
 ) as path
 where path.seqs is not null
 on conflict do nothing

@@ -1,4 +1,5 @@
--- Occ(s, a) and Occ(s), beside the Q and V that value iteration found.
+-- Occ(s, a) and Occ(s), beside the Q and V that value iteration found. A smoothed value is
+-- kept only where it differs.
 with counted_pairs as (
     select from_state_id as state_id, type_id, sum(occurrences) as occurrences
     from store.transitions
@@ -7,14 +8,15 @@ with counted_pairs as (
 ),
 
 stored_pairs as (
-    insert into store.state_action_pairs (fit_id, state_id, type_id, occurrences, q_value)
-    select :fit_id, state_id, type_id, occurrences, q_value
+    insert into store.state_action_pairs (fit_id, state_id, type_id, occurrences, q_value, smoothed_q_value)
+    select :fit_id, state_id, type_id, occurrences, q_value, nullif(smoothed_q_value, q_value)
     from counted_pairs
     join unnest(
         cast(:pair_state_ids as integer[]),
         cast(:pair_type_ids as smallint[]),
-        cast(:q_values as double precision[])
-    ) as found (state_id, type_id, q_value) using (state_id, type_id)
+        cast(:q_values as double precision[]),
+        cast(:smoothed_q_values as double precision[])
+    ) as found (state_id, type_id, q_value, smoothed_q_value) using (state_id, type_id)
 ),
 
 -- Nothing leaves an absorbing state, so it is counted on arrival.
@@ -29,11 +31,13 @@ counted_states as (
     group by to_state_id
 )
 
-insert into store.states (fit_id, state_id, occurrences, reward, value)
-select :fit_id, state_id, coalesce(occurrences, 0), reward, value
+insert into store.states (fit_id, state_id, occurrences, reward, value, smoothed_value, swing)
+select :fit_id, state_id, coalesce(occurrences, 0), reward, value, nullif(smoothed_value, value), swing
 from unnest(
     cast(:state_ids as integer[]),
     cast(:rewards as double precision[]),
-    cast(:values as double precision[])
-) as found (state_id, reward, value)
+    cast(:values as double precision[]),
+    cast(:smoothed_values as double precision[]),
+    cast(:swings as double precision[])
+) as found (state_id, reward, value, smoothed_value, swing)
 left join counted_states using (state_id)

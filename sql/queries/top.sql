@@ -3,7 +3,8 @@ with ranked as (
         row_number() over (
             partition by case when not :overall then position end order by per90 desc, player
         ) as rank,
-        player, team, position, competition, season, matches, minutes, per90, player_id
+        player, team, position, competition, season, matches, minutes, per90, shrunk_per90, low, high,
+        player_id
     from outfield_ratings
     where metric = :metric
         and position = any(:positions)

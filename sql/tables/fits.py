@@ -1,4 +1,4 @@
-"""Markov fits: settings, counts and values."""
+"""Fits: settings, counts and values."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -34,6 +34,21 @@ state_paths = sa.Table(
     required("next_state_ids", ARRAY(sa.Integer)),
     required("actor_signs", ARRAY(sa.SmallInteger)),
     required("next_signs", ARRAY(sa.SmallInteger)),
+    required("result_ids", ARRAY(sa.SmallInteger)),
+)
+
+# The same for a trained model, which values each action once.
+action_values = sa.Table(
+    "action_values",
+    metadata,
+    key("match_id", sa.Integer, owned_by(matches.c.match_id)),
+    key("fit_id", sa.Integer),
+    key("metric", sa.Text),
+    required("seqs", ARRAY(sa.Integer)),
+    required("player_record_ids", ARRAY(sa.Integer)),
+    required("type_ids", ARRAY(sa.SmallInteger)),
+    required("values_before", ARRAY(sa.Double)),
+    required("values_after", ARRAY(sa.Double)),
 )
 
 fits = sa.Table(
@@ -52,6 +67,7 @@ fits = sa.Table(
     required("is_pinned", sa.Boolean, default="false"),
     optional("edition_id", sa.Integer),
     optional("inputs_digest", sa.Text),
+    optional("learned", JSONB),
     sa.Index(
         None, "pool", "model", unique=True, postgresql_where=sa.text("edition_id is not null")
     ),
@@ -65,6 +81,8 @@ states = sa.Table(
     required("occurrences", sa.Integer),
     required("reward", sa.Double),
     required("value", sa.Double),
+    optional("smoothed_value", sa.Double),
+    optional("swing", sa.Double),
 )
 
 state_action_pairs = sa.Table(
@@ -75,6 +93,7 @@ state_action_pairs = sa.Table(
     key("type_id", sa.SmallInteger),
     required("occurrences", sa.Integer),
     required("q_value", sa.Double),
+    optional("smoothed_q_value", sa.Double),
 )
 
 transitions = sa.Table(

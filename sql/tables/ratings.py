@@ -5,7 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from touchline.sql.tables.base import Timestamp, key, metadata, required
+from touchline.sql.tables.base import Timestamp, key, metadata, optional, required
 
 edition_ids = sa.Sequence("edition_ids", metadata=metadata, data_type=sa.Integer)
 
@@ -15,8 +15,19 @@ fit_metrics = sa.Table(
     key("edition_id", sa.Integer),
     key("metric", sa.Text),
     required("version", sa.Text),
+)
+
+impacts = sa.Table(
+    "impacts",
+    metadata,
+    key("edition_id", sa.Integer),
+    key("metric", sa.Text),
+    key("type_id", sa.SmallInteger),
+    key("result_id", sa.SmallInteger),
     required("q_weight", sa.Double),
     required("next_weight", sa.Double),
+    required("state_weight", sa.Double),
+    required("swing_weight", sa.Double),
 )
 
 match_ratings = sa.Table(
@@ -59,7 +70,14 @@ def _season_columns() -> list[sa.Column[Any]]:
     ]
 
 
-season_ratings = sa.Table("season_ratings", metadata, *_season_columns())
+season_ratings = sa.Table(
+    "season_ratings",
+    metadata,
+    *_season_columns(),
+    optional("shrunk_per90", sa.Double),
+    optional("shrunk_error", sa.Double),
+    optional("margin", sa.Double),
+)
 
 season_snapshots = sa.Table(
     "season_snapshots", metadata, key("snapshot_on", sa.Date), *_season_columns()

@@ -15,7 +15,17 @@ import sqlalchemy as sa
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
 
 # In order of dependence.
-FILES = ("functions", "people", "matches", "fits", "ratings", "ledger", "outside", "studies")
+FILES = (
+    "functions",
+    "people",
+    "matches",
+    "fits",
+    "ratings",
+    "ledger",
+    "outside",
+    "studies",
+    "spadl",
+)
 
 
 def renew(connection: sa.Connection) -> None:

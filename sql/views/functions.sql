@@ -13,6 +13,22 @@ return case
         + (columns / 2 * own_rows + 1)
 end;
 
+-- 1 forward, 2 sideways and 3 backward, split at 45 degrees on the pitch. Without an end, sideways.
+create or replace function store.direction(x real, y real, end_x real, end_y real)
+returns integer immutable parallel safe
+return case
+    when 105 * (end_x - x) > 68 * abs(end_y - y) then 1
+    when 105 * (x - end_x) > 68 * abs(end_y - y) then 3
+    else 2
+end;
+
+create or replace function store.direction_name(id integer) returns text immutable parallel safe
+return (array['forward', 'sideways', 'backward'])[id];
+
+-- An action's id is its type's, plus 30 times its direction if the model splits passes.
+create or replace function store.action_name(id integer) returns text immutable parallel safe
+return store.type_name(id % 30) || coalesce('_' || store.direction_name(id / 30), '');
+
 -- For feeds without formations. Width is the mean distance from the pitch's long axis, so that a
 -- winger who swaps flanks stays wide. The thresholds are fitted to Opta's formation slots.
 create or replace function store.position_by_location(role text, mean_x real, mean_width real)

@@ -169,7 +169,7 @@ select
     player_id,
     (array['own', 'middle', 'final'])[third + 1] as third,
     (array['right', 'centre', 'left'])[channel + 1] as channel,
-    (array['backward', 'sideways', 'forward'])[direction + 2] as direction,
+    store.direction_name(direction) as direction,
     cast(sum(passes) as integer) as passes
 from (
     select
@@ -178,11 +178,7 @@ from (
         player_record_id,
         cast(x >= 33.3 as integer) + cast(x >= 66.7 as integer) as third,
         cast(y >= 33.3 as integer) + cast(y >= 66.7 as integer) as channel,
-        case
-            when 105 * (end_x - x) > 68 * abs(end_y - y) then 1
-            when 105 * (x - end_x) > 68 * abs(end_y - y) then -1
-            else 0
-        end as direction,
+        store.direction(x, y, end_x, end_y) as direction,
         count(*) as passes
     from store.involvements
     join store.counted_matches using (match_id)

@@ -21,6 +21,10 @@ cross join lateral (select 1 / home_odds + 1 / draw_odds + 1 / away_odds as book
 where match_id is not null
 order by match_id, bookmaker, imported_at desc, result_id desc;
 
+create or replace view imported_results as
+select division, played_on, home_name, away_name, home_goals, away_goals, match_id
+from store.outside_results;
+
 create or replace view outside_ratings as
 select source, season_year, player_id, player, avg(rating) as rating
 from store.outside_figures

@@ -6,20 +6,32 @@ select
     player.player,
     store.type_name(step.type_id) as type,
     metric.metric,
-    metric.q_weight * step.q_value + metric.next_weight * step.next_value as value,
+    step.value,
     step.q_value,
     step.next_value,
-    step.fit_id,
+    fits.fit_id,
     step.state_id,
     step.next_state_id,
-    step.state_value as value_before,
-    step.next_value as value_after
+    step.value_before,
+    step.value_after
 from store.counted_matches as m
 join store.fits using (pool)
 join store.fit_metrics as metric using (edition_id)
 cross join lateral (
-    select * from store.valued_steps
+    select
+        seq, player_record_id, type_id,
+        q_weight * q_value + next_weight * next_value + state_weight * state_value + swing_weight * swing as value,
+        q_value, next_value, state_id, next_state_id, state_value as value_before, next_value as value_after
+    from store.valued_steps
+    join store.impacts using (type_id, result_id)
     where (fit_id, match_id) = (fits.fit_id, m.match_id)
+        and (impacts.edition_id, impacts.metric) = (metric.edition_id, metric.metric)
+    union all
+    select
+        seq, player_record_id, type_id, value_after - value_before, null, null, null, null,
+        value_before, value_after
+    from store.learned_steps as learned
+    where (fit_id, match_id, learned.metric) = (fits.fit_id, m.match_id, metric.metric)
     offset 0  -- so that matches and metrics are chosen before any path is unpacked
 ) as step
 left join store.player_names as player on player.record_id = step.player_record_id;
@@ -103,7 +115,11 @@ select
     team_matches,
     minutes,
     total,
-    90 * total / nullif(minutes, 0) as per90
+    90 * total / nullif(minutes, 0) as per90,
+    shrunk_per90,
+    shrunk_error,
+    shrunk_per90 - margin as low,
+    shrunk_per90 + margin as high
 from store.season_ratings
 join store.player_names as player on player.record_id = player_record_id
 join store.team_names as team on team.record_id = team_record_id;
@@ -162,6 +178,10 @@ select
     matches,
     team_matches,
     minutes,
-    per90
+    per90,
+    shrunk_per90,
+    shrunk_error,
+    low,
+    high
 from player_season_ratings
 where position <> 'GK' and minutes > 0;

@@ -99,3 +99,13 @@ cross join jsonb_to_recordset(answers.answer) as answer (
     between_leagues boolean
 )
 where study = 'transfer_predictions';
+
+create or replace view match_predictions as
+select pool, metric, answer.*, studied_at, is_current
+from store.answers
+cross join jsonb_to_recordset(answers.answer) as answer (
+    home_team_id integer, home_team text, away_team_id integer, away_team text, home_win float8,
+    draw float8, away_win float8, strength_lead float8, rating_lead float8, has_line_ups boolean,
+    between_leagues boolean
+)
+where study = 'match_predictions';

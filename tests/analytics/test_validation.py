@@ -13,7 +13,7 @@ from touchline.analytics.validation import forecasts, scores, steadiness
 from touchline.analytics.validation.ordinal import Regression, regress
 from touchline.analytics.validation.refits import refits_of
 from touchline.demo.simulate import simulate
-from touchline.models.metrics import METRICS
+from touchline.models.markov import MODELS
 
 
 def test_table_6_3s_frequencies_score_0_213():
@@ -29,14 +29,14 @@ def test_the_regression_finds_planted_coefficients():
     outcomes = np.digitize(6.5 * x + random.logistic(size=5000), [-0.9, 0.02])
     found = regress(x, outcomes)
     assert found.alphas == pytest.approx([-0.9, 0.02], abs=0.07)
-    assert found.betas == pytest.approx([6.5], rel=0.1)
+    assert found.beta == pytest.approx(6.5, rel=0.1)
     assert found.p_values[0] < 1e-9 and found.p_values[1] > 0.01 and found.p_values[2] < 1e-9
     assert regress(x[:10], outcomes[:10]) is regress(0 * x, outcomes) is None
 
 
 @given(st.floats(-50, 50), st.floats(0.01, 5))
 def test_a_lead_favours_the_home_side_and_chances_add_up(lead, step):
-    regression = Regression(np.array([-0.9, 0.3]), np.array([2.0]), np.zeros(3))
+    regression = Regression(np.array([-0.9, 0.3]), 2.0, np.zeros(3))
     chances = regression.predict([lead, lead + step])
     assert chances.sum(axis=1) == pytest.approx(1) and (chances >= 0).all()
     assert chances[1, 2] >= chances[0, 2]
@@ -64,7 +64,7 @@ def test_net_reliability_sees_through_team_and_position():
     assert steadiness.reliability(skilled, fewest=11) is None
 
 
-@pytest.mark.parametrize("model", dict.fromkeys(metric.model for metric in METRICS.values()))
+@pytest.mark.parametrize("model", MODELS)
 def test_a_refit_on_every_match_gives_the_published_ratings(rated, model):
     published = rated.sql("select * from player_match_ratings")
     match_ids = sorted(set(published.match_id.tolist()))
@@ -96,7 +96,7 @@ def test_changing_later_matches_moves_no_earlier_forecast(db, scouted, two_seaso
         database.validate()
     changed, original = db.sql(query), scouted.sql(query)
     is_early = original.pop("kickoff_at") < cut
-    assert is_early.sum() >= 8 * len(METRICS)
+    assert is_early.sum() >= 8 * 11  # five metrics, and six rivals
     moved = (changed.drop(columns="kickoff_at") - original).abs().max(axis=1)
     assert moved[is_early].max() < 1e-6 < moved[~is_early].median()
 
@@ -108,14 +108,15 @@ def test_shuffled_ratings_show_no_skill(scouted):
 
     def skill(values):
         rows = starters.assign(value=values)
-        lead = forecasts.home_lead(matches, rows, forecasts.mean_of_earlier_starts(rows))
+        sides = forecasts.line_ups(matches, rows, forecasts.mean_of_earlier_starts(rows))
+        lead = sides.home - sides.away
         folds = forecasts.months(matches, first_matchday=1)
         made = [forecasts.forecast(matches, f, lead, matches.earlier_matches >= 3) for f in folds]
         rows = pd.concat(part for part, _ in filter(None, made))
         return scores.skill(rows.brier, scores.brier(rows[forecasts.BASE_RATES], rows.result))
 
     random = np.random.default_rng(4)
-    assert skill(starters.value).low > 0
+    assert skill(starters.value).value > 0.1
     assert np.mean([skill(random.permutation(starters.value)).value for _ in range(10)]) < 0.01
 
 
@@ -129,7 +130,7 @@ def test_both_protocols_reach_sql(scouted, two_seasons, tmp_path):
     assert {key[1:] for key in found if key[0] == "rating"} == {
         *[("brier", None), ("brier_skill", "base rates"), ("brier_skill", "B365")],
         *[("reliability", None), ("net_reliability", None), ("inter_season", "2025 and 2026")],
-        *[("agreement", "paper"), ("correlation", "paper")],
+        *[("agreement", "paper"), ("correlation", "paper"), ("brier_gain", "plus-minus")],
     }
     assert all(row["low"] < row["value"] < row["high"] for row in found.values())
     ours, theirs = (found[name, "brier", None]["value"] for name in ("rating", "B365"))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-CONTEXT = ("team", "match_status", "period", "zone")
+CONTEXT = ("team", "match_status", "period", "zone", "restart")
 
 
 def count_by_hand(db, settings):
@@ -24,7 +24,7 @@ def count_by_hand(db, settings):
         ):
             absorbed = _absorbing(row, settings)
             turns = not absorbed and settings["view"] == "actor" and after.is_home != row.is_home
-            counts[state, row.type, absorbed or next_state, -1 if turns else 1] += 1
+            counts[state, _action(row, settings), absorbed or next_state, -1 if turns else 1] += 1
     return counts
 
 
@@ -46,10 +46,20 @@ def _state(row, lead, settings):
         "team": team,
         "match_status": int(np.sign(-lead if is_folded and not row.is_home else lead)),
         "period": sum(minute >= start for start in settings["periods"]),
+        "restart": row.restart,
         "zone": _zone(x, y, **settings["zones"]),
     }
     context = [found[name] if name in settings["context"] else None for name in CONTEXT]
-    return (*context, row.type if is_chain else None)
+    return (*context, _action(row, settings) if is_chain else None)
+
+
+def _action(row, settings):
+    if not settings["directions"] or row.type not in ("pass", "long_pass"):
+        return row.type
+    x, y, end_x, end_y = np.float32([row.x, row.y, row.end_x, row.end_y])
+    along, across = 105 * float(end_x - x), 68 * abs(float(end_y - y))
+    way = "forward" if along > across else "backward" if -along > across else "sideways"
+    return f"{row.type}_{way}"
 
 
 def _zone(x, y, columns, own_rows, attacking_rows):
@@ -74,7 +84,7 @@ def stored_counts(db, fit_id):
     with db.engine.connect() as connection:
         states = {
             row.state_id: row.absorbing
-            or (row.team, row.match_status, row.period, row.zone, row.type)
+            or (row.team, row.match_status, row.period, row.zone, row.restart, row.type)
             for row in connection.exec_driver_sql(
                 "select * from states where fit_id = %s", (fit_id,)
             )

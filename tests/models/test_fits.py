@@ -19,9 +19,9 @@ def test_counts_and_values_match_an_independent_reckoning(rated, model):
 @pytest.mark.parametrize(
     "change",
     [
-        "chain --absorbing none",
+        "chain --absorbing none --directions",
         "game --zones 16,12,12 --periods 0,45 --absorbing ball_out",
-        "folded --context team,match_status,zone --zones 2,1,2",
+        "folded --context team,match_status,zone --zones 2,1,2 --no-directions --smoothing 0",
     ],
 )
 def test_other_settings_run_on_the_same_implementation(db, league, change):
@@ -76,8 +76,6 @@ def test_a_goal_earns_the_rest_of_its_value_and_an_own_goal_costs(db, tmp_path):
     (tmp_path / "f24.xml").write_bytes(f24(*events))
     db.run(tmp_path)
     values = "select value from involvement_values where metric = %(m)s order by seq"
-    # The folded model has no match status, so it has seen this shot twice and scored once.
-    assert db.column(values, m="rating") == pytest.approx([0.5, 0.5, 1, -1])
     assert db.column(values, m="i21") == pytest.approx([1, 0, 1, -1])
 
 

@@ -71,7 +71,7 @@ def test_every_relation_and_column_has_a_comment(rated):
             col_description(attrelid, attnum) as of_column
         from pg_attribute join pg_class on pg_class.oid = attrelid
         where relnamespace in ('public'::regnamespace, 'store'::regnamespace)
-            and relkind in ('r', 'v') and attnum > 0
+            and relkind in ('r', 'v') and attnum > 0 and not attisdropped
     """)
     assert columns[columns.isna().any(axis=1)].to_dict("records") == []
     assert {name for name in views.glossary()["columns"] if name[:3] != "of_"} == set(

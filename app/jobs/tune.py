@@ -1,0 +1,56 @@
+"""Try a Markov model's settings on one pool, and keep the best if asked."""
+
+from itertools import count
+
+import msgspec
+import pandas as pd
+import sqlalchemy as sa
+
+from touchline.analytics import scope, tuning
+from touchline.analytics.lookup import pick
+from touchline.analytics.paths import Paths
+from touchline.jobs import curation, markov
+from touchline.jobs.fit import current_settings
+from touchline.jobs.nightly import Progress
+from touchline.models.markov import MODELS, ModelSettings
+from touchline.sql.database import job_lock
+from touchline.sql.errors import TouchlineError
+from touchline.sql.schema import migrate
+from touchline.sql.tables.fits import fits, state_paths
+
+FEWEST_MATCHES = 2 * tuning.FOLDS
+ABOUT_AS_MANY_TRIALS = 12
+
+
+def tune(
+    engine: sa.Engine,
+    model: str,
+    pool: str | None,
+    apply: bool,
+    progress: Progress = lambda *_: None,
+) -> pd.DataFrame:
+    model, tried = pick("model", model, MODELS), count()
+    migrate(engine)
+    with job_lock(engine) as connection:
+        matches = scope.Scope(pool=pool).narrow(scope.rated_matches(connection))
+        pool = matches.pool.mode()[0]
+        match_ids = matches.match_id[matches.pool == pool].tolist()
+        if len(match_ids) < FEWEST_MATCHES:
+            raise TouchlineError(
+                f"tuning needs {FEWEST_MATCHES} matches; {pool} has {len(match_ids)}"
+            )
+
+        def judge(settings: ModelSettings) -> pd.DataFrame:
+            progress("Tuning", next(tried), ABOUT_AS_MANY_TRIALS)
+            markov.trace_paths(engine, settings, settings.digest, match_ids)
+            paths = Paths(connection, settings, settings.digest, match_ids)
+            is_unused = state_paths.c.settings_digest.not_in(sa.select(fits.c.settings_digest))
+            connection.execute(state_paths.delete().where(is_unused))
+            connection.commit()
+            return tuning.held_out_errors(paths, match_ids)
+
+        trials = tuning.search(current_settings(connection)[model], judge)
+        best = trials.pop("settings")[trials.is_best].item()
+        if apply:
+            curation.change_model(connection, model, msgspec.to_builtins(best))
+    return trials.assign(pool=pool, model=model)
