@@ -1,79 +1,54 @@
-"""Matches' paths through a Markov model, in memory, to be fitted many times over."""
-
-from collections.abc import Collection
+"""A Markov model's stored paths, values and impacts, as arrays."""
 
 import numpy as np
-import pandas as pd
 import sqlalchemy as sa
 
 from touchline.models.impacts import Impact
-from touchline.models.markov import ACTION_TYPES, SHARED, ModelSettings
-from touchline.models.solution import solve
-from touchline.models.value_iteration import Integers, Transitions
-from touchline.sql.copy import read_columns
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import Type
+from touchline.models.markov import SHARED
+from touchline.models.value_iteration import Floats
+from touchline.models.worth import Steps, Worth
+from touchline.sql.copy import read_arrays, read_columns
+from touchline.sql.tables.ratings import impacts
+from touchline.sql.vocabulary import Result, Type
 
-_STEPS = """
-    select
-        match_id, unnest(array_replace(player_record_ids, null, 0)), unnest(state_ids),
-        unnest(type_ids), unnest(next_state_ids), unnest(next_signs), unnest(actor_signs),
-        unnest(result_ids)
-    from store.state_paths
-    where settings_digest = %(digest)s and match_id = any(%(match_ids)s)
-"""
 _STEP = {
-    **dict.fromkeys(["match_id", "record_id", "from_state"], "i4"),
-    "action": "i2",
-    "to_state": "i4",
-    **dict.fromkeys(["next_sign", "actor_sign", "result_id"], "i2"),
+    "array_fill(match_id, array[cardinality(seqs)])": "i4",
+    "array_replace(player_record_ids, null, 0)": "i4",
+    "state_ids": "i4",
+    "type_ids": "i2",
+    "next_state_ids": "i4",
+    "next_signs": "i2",
+    "actor_signs": "i2",
+    "result_ids": "i2",
 }
-_TRANSITION = ["from_state", "action", "to_state", "next_sign"]
+_PATHS = "store.state_paths where settings_digest = %(digest)s and match_id = any(%(match_ids)s)"
+_STATES = """
+    select state_id, reward, coalesce(smoothed_value, value), coalesce(swing, 0)
+    from store.states where fit_id = %(fit_id)s order by 1
+"""
+_PAIRS = f"""
+    select cast(state_id as bigint) * {SHARED} + type_id, coalesce(smoothed_q_value, q_value)
+    from store.state_action_pairs where fit_id = %(fit_id)s order by 1
+"""
 
 
-class Paths:
-    """`steps` has a row for each involvement, and `kinds` one for each that differs in value."""
-
-    def __init__(
-        self, connection: sa.Connection, settings: ModelSettings, digest: str, match_ids: list[int]
-    ) -> None:
-        columns = read_columns(connection, _STEPS, _STEP, digest=digest, match_ids=match_ids)
-        self.steps, self.settings = pd.DataFrame(columns), settings
-        if self.steps.empty:
-            raise TouchlineError("the ratings are behind the matches; run `touchline fit`")
-        self.kind, self.kinds = distinct(self.steps, [*_TRANSITION, "result_id"])
-        is_shared, action = self.kinds.action >= SHARED, self.kinds.action % SHARED
-        sharer = np.where(action == Type.FOUL_COMMITTED, Type.FOULED, Type.BALL_RECEIVED)
-        type_id = np.where(is_shared, sharer, action % ACTION_TYPES)
-        self.kinds = self.kinds.assign(action=action, type_id=type_id)
-        self.is_counted = ~is_shared.to_numpy()
-
-    def terms(self, learned_from: Collection[int]) -> pd.DataFrame:
-        """For each kind, the values that an Impact weighs, in the model's view. NaN if unseen.
-
-        This is store.valued_steps again, for fits that are never stored. A test holds them equal.
-        """
-        kinds = self.kinds
-        is_known = self.steps.match_id.isin(learned_from).to_numpy()
-        occurrences = np.bincount(self.kind[is_known], minlength=len(kinds)) * self.is_counted
-        seen = kinds[_TRANSITION].assign(occurrences=occurrences)[occurrences > 0]
-        found = solve(Transitions(*seen.to_numpy(np.int64).T), self.settings)
-        exact = found.exact
-        q_values = pd.Series(found.smoothed_q_value, [exact.pair_states, exact.pair_actions])
-        pairs = pd.MultiIndex.from_frame(kinds[["from_state", "action"]])
-        value, swing = (
-            pd.Series(part, exact.states) for part in (found.smoothed_value, found.swing)
-        )
-        terms = [
-            q_values.reindex(pairs).to_numpy(),
-            kinds.to_state.map(value + exact.reward) * kinds.next_sign,
-            kinds.from_state.map(value),
-            kinds.from_state.map(swing),
-        ]
-        return pd.DataFrame(dict(zip(Impact._fields, terms, strict=True)))
+def read_steps(connection: sa.Connection, digest: str, match_ids: list[int]) -> Steps:
+    return Steps(*read_arrays(connection, _STEP, _PATHS, digest=digest, match_ids=match_ids))
 
 
-def distinct(rows: pd.DataFrame, columns: list[str]) -> tuple[Integers, pd.DataFrame]:
-    """Each row's place among the distinct ones, and those."""
-    groups = rows.groupby(columns)
-    return np.asarray(groups.ngroup(), np.int64), groups.size().index.to_frame(index=False)
+def read_worth(connection: sa.Connection, fit_id: int) -> Worth:
+    states = {"states": "i4", "reward": "f8", "value": "f8", "swing": "f8"}
+    return Worth(
+        **read_columns(connection, _STATES, states, fit_id=fit_id),
+        **read_columns(connection, _PAIRS, {"pairs": "i8", "q_value": "f8"}, fit_id=fit_id),
+    )
+
+
+def read_impacts(connection: sa.Connection, edition_id: int) -> dict[str, Floats]:
+    """For each metric, an Impact by type and result. NaN for a type that it does not value."""
+    found: dict[str, Floats] = {}
+    shape = max(Type) + 1, len(Result), len(Impact._fields)
+    for row in connection.execute(impacts.select().filter_by(edition_id=edition_id)):
+        weights = found.setdefault(row.metric, np.full(shape, np.nan))
+        weights[row.type_id, row.result_id] = [getattr(row, name) for name in Impact._fields]
+    return found

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from msgspec.structs import replace
 
-from touchline.analytics.paths import Paths
+from touchline.analytics.subsets import Subsets
 from touchline.models.markov import REWARDS, Absorbing, ModelSettings, Variable, Zones
 
 FOLDS = 5
@@ -21,22 +21,21 @@ SMOOTHINGS = [0, 30, 100, 300]
 _ORDER: tuple[Variable, ...] = ("team", "match_status", "period", "zone", "restart")
 
 
-def held_out_errors(paths: Paths, match_ids: list[int]) -> pd.DataFrame:
+def held_out_errors(subsets: Subsets, match_ids: list[int]) -> pd.DataFrame:
     """By match: the squared `error` of Q, and the `baseline` error of expecting no goal."""
-    is_counted = paths.is_counted[paths.kind]
-    steps, kind = paths.steps[is_counted], paths.kind[is_counted]
-    index = np.arange(len(steps))
-    is_end = steps.to_state.isin(list(Absorbing))
+    steps = subsets.counted
+    index = np.arange(len(steps.match_id))
+    is_end = np.isin(steps.next_state, list(Absorbing))
     end = np.minimum.accumulate(np.where(is_end, index, index[-1])[::-1])[::-1]
-    view = (steps.next_sign.cumprod() * steps.next_sign).to_numpy()
-    reward = steps.to_state.map(REWARDS).fillna(0).to_numpy()
-    came_of_it, expected = reward[end] * view[end] * view, np.zeros(len(steps))
+    view = steps.next_sign.cumprod() * steps.next_sign
+    reward = np.select([steps.next_state == goal for goal in REWARDS], list(REWARDS.values()))
+    came_of_it, expected = reward[end] * view[end] * view * steps.actor_sign, np.zeros(len(index))
     for fold in range(FOLDS):
-        is_held_out = steps.match_id.isin(match_ids[fold::FOLDS])
-        terms = paths.terms(set(match_ids) - set(match_ids[fold::FOLDS]))
-        expected[is_held_out] = terms.q_weight.fillna(0).to_numpy()[kind[is_held_out]]
+        is_held_out = np.isin(steps.match_id, match_ids[fold::FOLDS])
+        worth = subsets.fit(set(match_ids) - set(match_ids[fold::FOLDS]))
+        expected[is_held_out] = np.nan_to_num(worth.terms(steps.where(is_held_out))[0])
     errors = pd.DataFrame({"error": (came_of_it - expected) ** 2, "baseline": came_of_it**2})
-    return errors.groupby(steps.match_id.to_numpy()).sum()
+    return errors.groupby(steps.match_id).sum()
 
 
 def search(start: ModelSettings, judge: Callable[[ModelSettings], pd.DataFrame]) -> pd.DataFrame:

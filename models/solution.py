@@ -5,28 +5,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.models import zones
-from touchline.models.markov import OPPONENT, OWN, REWARDS, STATUS, TEAM, ZONE, ModelSettings
+from touchline.models.markov import (
+    OPPONENT,
+    OWN,
+    REWARDS,
+    SHARED,
+    STATUS,
+    TEAM,
+    ZONE,
+    ModelSettings,
+)
 from touchline.models.value_iteration import Floats, Integers, Transitions, Values, value_iteration
-
-_ACTIONS = 100  # so that a state and an action make one key
+from touchline.models.worth import Worth, pair_key
 
 
 @dataclass(frozen=True)
 class Solution:
     exact: Values
-    smoothed_value: Floats
-    smoothed_q_value: Floats
-    swing: Floats
+    worth: Worth
 
 
 def solve(counts: Transitions, settings: ModelSettings) -> Solution:
     exact = value_iteration(counts, {int(end): REWARDS.get(end, 0) for end in settings.ends})
     states = _Smoother(exact.states, exact.value, counts.from_state, counts, settings, ZONE)
-    pair_keys = exact.pair_states * _ACTIONS + exact.pair_actions
-    counted = counts.from_state * _ACTIONS + counts.action
-    pairs = _Smoother(pair_keys, exact.q_value, counted, counts, settings, ZONE * _ACTIONS)
+    pair_keys = pair_key(exact.pair_states, exact.pair_actions)
+    counted = pair_key(counts.from_state, counts.action)
+    pairs = _Smoother(pair_keys, exact.q_value, counted, counts, settings, ZONE * SHARED)
     swing = _swing(states, settings) if settings.is_shared else np.zeros(len(exact.states))
-    return Solution(exact, states.at(exact.states), pairs.at(pair_keys), swing)
+    value, q_value = states.at(exact.states), pairs.at(pair_keys)
+    return Solution(exact, Worth(exact.states, exact.reward, value, swing, pair_keys, q_value))
 
 
 class _Smoother:

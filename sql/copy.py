@@ -16,6 +16,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB
 
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
+_ARRAY_HEADER_BYTES = 20
 _NULL = -1  # as a field's size
 _WIRE_TYPES: dict[type, str] = {
     sa.Boolean: "?",
@@ -23,6 +24,7 @@ _WIRE_TYPES: dict[type, str] = {
     sa.Integer: ">i4",
     sa.REAL: ">f4",
     sa.Double: ">f8",
+    sa.DateTime: ">i8",  # microseconds since 2000 began
 }
 _OIDS: dict[type, int] = {sa.SmallInteger: 21, sa.Integer: 23, sa.Double: 701}
 _MAX_PADDED_BYTES = 4 << 20
@@ -38,12 +40,27 @@ class _Field(NamedTuple):
         return _Field(self.wire_type, self.sizes[rows], self.values[rows])
 
 
+class Ragged(NamedTuple):
+    """A column of arrays: all their items, end to end, and how many each row has."""
+
+    items: NDArray[Any]
+    counts: NDArray[Any]
+
+    @classmethod
+    def of(cls, table: NDArray[Any], is_kept: NDArray[np.bool_]) -> "Ragged":
+        return cls(table[is_kept], is_kept.sum(axis=1))
+
+
 def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str, Any]) -> None:
     """Append rows, given as one sequence (or one number for all) for each of the table's columns.
 
     NaN in a number and None in text are NULL.
     """
-    rows = max(len(column) for column in values.values() if not np.isscalar(column))
+    rows = max(
+        len(column)
+        for column in values.values()
+        if not (np.isscalar(column) or isinstance(column, Ragged))
+    )
     if rows:
         fields = [_field(column, values[column.name], rows) for column in table.c]
         payload = io.BytesIO(_HEADER + _encode(fields) + _TRAILER)
@@ -58,14 +75,33 @@ def read_columns(
     connection: sa.Connection, query: str, types: Mapping[str, str], **parameters: Any
 ) -> dict[str, NDArray[Any]]:
     """A query's columns, given NumPy's name for the type of each. None may hold a NULL."""
+    fields = [field for name, type in types.items() for field in (("", ">i4"), (name, f">{type}"))]
+    records = np.frombuffer(_copy_out(connection, query, parameters), [("", ">i2"), *fields])
+    return {name: records[name].astype(type) for name, type in types.items()}
+
+
+def read_arrays(
+    connection: sa.Connection, arrays: Mapping[str, str], source: str, **parameters: Any
+) -> list[NDArray[Any]]:
+    """Each of these array expressions, with all its rows end to end. No item may be NULL."""
+    data = _copy_out(connection, f"select {', '.join(arrays)} from {source}", parameters)
+    items = [np.dtype([("", ">i4"), ("value", f">{type}")]) for type in arrays.values()]
+    parts, at = [[np.empty(0, type)] for type in arrays.values()], 0
+    while at < len(data):
+        at += 2
+        for item, found in zip(items, parts, strict=True):
+            start, at = at + 4, at + 4 + int.from_bytes(data[at : at + 4])
+            found.append(np.frombuffer(data[start + _ARRAY_HEADER_BYTES : at], item)["value"])
+    return [np.concatenate(found, dtype=found[0].dtype) for found in parts]
+
+
+def _copy_out(connection: sa.Connection, query: str, parameters: dict[str, Any]) -> memoryview:
     cursor: Any = connection.connection.cursor()
     payload = io.BytesIO()
-    statement = cursor.mogrify(f"copy ({query}) to stdout (format binary)", parameters)
-    cursor.copy_expert(statement, payload)
-    fields = [field for name, type in types.items() for field in (("", ">i4"), (name, f">{type}"))]
-    rows = payload.getbuffer()[len(_HEADER) : -len(_TRAILER)]
-    records = np.frombuffer(rows, np.dtype([("", ">i2"), *fields]))
-    return {name: records[name].astype(type) for name, type in types.items()}
+    cursor.copy_expert(
+        cursor.mogrify(f"copy ({query}) to stdout (format binary)", parameters), payload
+    )
+    return payload.getbuffer()[len(_HEADER) : -len(_TRAILER)]
 
 
 def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
@@ -76,8 +112,8 @@ def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
             values = np.where(sizes == _NULL, 0, values)
         return _Field(wire_type, sizes, np.full(rows, values) if np.isscalar(values) else values)
     if isinstance(column.type, ARRAY):
-        texts = [_array(type(column.type.item_type), items) for items in values]
-    elif isinstance(column.type, JSON):
+        return _arrays(type(column.type.item_type), values)
+    if isinstance(column.type, JSON):
         texts = list(map(_to_json, values))
         if isinstance(column.type, JSONB):  # a format version goes first
             texts = [b"\1" + text for text in texts]
@@ -88,11 +124,17 @@ def _field(column: sa.Column[Any], values: Any, rows: int) -> _Field:
     return _Field(None, sizes, texts)
 
 
-def _array(item_type: type, items: NDArray[Any]) -> bytes:
-    """Of one dimension, from index 1, without NULLs."""
-    sized = np.empty(len(items), [("size", ">i4"), ("item", _WIRE_TYPES[item_type])])
-    sized["size"], sized["item"] = sized["item"].itemsize, items
-    return np.array([1, 0, _OIDS[item_type], len(items), 1], ">i4").tobytes() + sized.tobytes()
+def _arrays(item_type: type, column: Ragged) -> _Field:
+    """Each of one dimension, from index 1, without NULLs."""
+    item = np.dtype([("size", ">i4"), ("value", _WIRE_TYPES[item_type])])
+    longest = column.counts.max()
+    arrays = np.zeros(len(column.counts), [("header", ">i4", 5), ("items", item, (longest,))])
+    arrays["header"] = 1, 0, _OIDS[item_type], 0, 1
+    arrays["header"][:, 3] = column.counts
+    arrays["items"]["size"] = item["value"].itemsize
+    arrays["items"]["value"][np.arange(longest) < column.counts[:, None]] = column.items
+    sizes = (_ARRAY_HEADER_BYTES + column.counts * item.itemsize).astype(np.int32)
+    return _Field(f"V{arrays.itemsize}", sizes, arrays.view(f"V{arrays.itemsize}"))
 
 
 def _encode(fields: list[_Field]) -> bytes:

@@ -8,17 +8,17 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics.actions import read_actions
-from touchline.analytics.paths import Paths, distinct
+from touchline.analytics.paths import read_impacts
+from touchline.analytics.subsets import Subsets, distinct
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.models.metrics import learner
-from touchline.sql.frames import frame
+from touchline.models.worth import earned
 
 _FIT = sa.text("""
     select settings, settings_digest, edition_id
     from store.fits
     where (pool, model) = (:pool, :model) and edition_id is not null
 """)
-_IMPACTS = "select * from store.impacts where edition_id = :edition_id"
 
 
 class MarkovRefits:
@@ -27,23 +27,21 @@ class MarkovRefits:
     ) -> None:
         fit = connection.execute(_FIT, {"pool": pool, "model": model}).one()
         settings = msgspec.convert(fit.settings, ModelSettings)
-        self.paths = Paths(connection, settings, fit.settings_digest, match_ids)
-        self.appearance, self.appearances = distinct(self.paths.steps, ["match_id", "record_id"])
-        self.players = _players(connection)
-        impacts = frame(connection, _IMPACTS, edition_id=fit.edition_id)
-        kinds = self.paths.kinds[["type_id", "result_id"]]
-        self.weights = {
-            str(name): kinds.merge(rows, "left") for name, rows in impacts.groupby("metric")
-        }
+        self.subsets = Subsets(connection, settings, fit.settings_digest, match_ids)
+        self.impacts, self.players = read_impacts(connection, fit.edition_id), _players(connection)
+        steps = self.subsets.steps
+        self.appearance, self.appearances = distinct(steps.match_id, steps.player_record_id)
 
     def rate(self, learned_from: Sequence[int]) -> pd.DataFrame:
         """A column for each of the model's metrics, by match_id and player_id."""
-        terms, ratings = self.paths.terms(learned_from), self.appearances.copy()
-        for metric, weights in self.weights.items():
+        ratings = pd.DataFrame(self.appearances.T, columns=["match_id", "record_id"])
+        steps = self.subsets.steps
+        terms = self.subsets.fit(learned_from).terms(steps)
+        for metric, weights in self.impacts.items():
             # As under a pinned fit, a step through a state never seen earns nothing.
-            impact = (terms * weights[terms.columns]).sum(axis=1, skipna=False).fillna(0)
-            earned = impact.to_numpy()[self.paths.kind] * self.paths.steps.actor_sign
-            ratings[metric] = np.bincount(self.appearance, earned)
+            ratings[metric] = np.bincount(
+                self.appearance, np.nan_to_num(earned(terms, steps, weights))
+            )
         return _by_player(ratings, self.players)
 
 
@@ -60,11 +58,11 @@ class LearnedRefits:
             parts = []
             for actions in read_actions(self.connection, self.match_ids):
                 valued = self.learner.value(learned, actions)
-                earned = pd.DataFrame({name: v.after - v.before for name, v in valued.items()})
-                earned = earned.assign(
+                values = pd.DataFrame({name: v.after - v.before for name, v in valued.items()})
+                values = values.assign(
                     match_id=actions.match_id, record_id=actions.player_record_id
                 )
-                parts.append(earned.groupby(["match_id", "record_id"], as_index=False).sum())
+                parts.append(values.groupby(["match_id", "record_id"], as_index=False).sum())
             self.lessons = len(learned_from)
             self.ratings = _by_player(pd.concat(parts), _players(self.connection))
         return self.ratings

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 
 import msgspec
 import sqlalchemy as sa
 
 from touchline.analytics.lookup import pick
 from touchline.etl.linking.relink import relink
-from touchline.jobs import editions
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.models.metrics import metrics_of
 from touchline.sql.database import job_lock
@@ -19,7 +17,7 @@ from touchline.sql.tables.fits import fits, model_settings
 from touchline.sql.tables.outside import outside_figures, outside_results
 
 THREADS = 3  # each keeps one server process busy
-MATCHES_AT_ONCE = 100  # rated in one query, whose hash tables then fit in memory
+MATCHES_AT_ONCE = 100  # so that memory does not grow with the pool
 _ABOUT_A_FIT = [column for column in fits.c if column.name not in ("learned", "match_ids")]
 
 
@@ -108,7 +106,11 @@ def due_tasks(connection: sa.Connection, request: Request) -> tuple[list[Task], 
 
 
 def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, int], None]) -> None:
-    from touchline.jobs import learned, markov  # SciPy is slow to import, and most nights need none
+    from touchline.jobs import (
+        editions,
+        learned,
+        markov,
+    )  # SciPy is slow to import, and most nights need none
 
     def prepare(task: Task) -> list[Future[None]]:
         about = engine, task.pool, task.model
@@ -118,20 +120,11 @@ def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, i
         else:
             task.fit_id = task.fit_id or learned.train(*about, task.settings_digest, task.match_ids)
             learned.score(engine, task.fit_id, task.model, task.match_ids)
-        task.edition_id = editions.open_edition(engine, task.fit_id, task.model, task.settings)
-        _analyze(
-            engine,
-            "fits",
-            "states",
-            "state_action_pairs",
-            "impacts",
-            "action_values (match_id, fit_id, metric)",
-            "state_paths (match_id, settings_digest)",
-        )
-        rate = partial(editions.rate_matches, engine, task.fit_id, task.edition_id)
+        edition = editions.Edition(engine, task.fit_id, task.model, task.settings)
+        task.edition_id = edition.id
         starts = range(0, len(task.match_ids), MATCHES_AT_ONCE)
         return [
-            threads.submit(rate, task.match_ids[start : start + MATCHES_AT_ONCE])
+            threads.submit(edition.rate, task.match_ids[start : start + MATCHES_AT_ONCE])
             for start in starts
         ]
 

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 from touchline.analytics.actions import read_actions
 from touchline.models.actions import Actions, Valued
 from touchline.models.metrics import learner
-from touchline.sql.copy import copy_columns
+from touchline.sql.copy import Ragged, copy_columns
 from touchline.sql.errors import TouchlineError
 from touchline.sql.tables.fits import action_values, fits
 
@@ -53,8 +53,8 @@ def _store(
     connection: sa.Connection, fit_id: int, metric: str, actions: Actions, valued: Valued
 ) -> None:
     is_valued = ~np.isnan(valued.after - valued.before)
-    match_ids = np.unique(actions.match_id)
-    ends = np.searchsorted(actions.match_id[is_valued], match_ids[1:])
+    match_ids, match = np.unique(actions.match_id, return_inverse=True)
+    counts = np.bincount(match[is_valued], minlength=len(match_ids))
     arrays = {
         "seqs": actions.seq,
         "player_record_ids": actions.player_record_id,
@@ -62,6 +62,6 @@ def _store(
         "values_before": valued.before,
         "values_after": valued.after,
     }
-    rows = {name: np.split(column[is_valued], ends) for name, column in arrays.items()}
+    rows = {name: Ragged(column[is_valued], counts) for name, column in arrays.items()}
     keys = {"fit_id": fit_id, "match_id": match_ids, "metric": [metric] * len(match_ids)}
     copy_columns(connection, action_values, keys | rows)

@@ -54,9 +54,9 @@ def fit_model(
             "pair_state_ids": found.pair_states,
             "pair_type_ids": found.pair_actions,
             "q_values": found.q_value,
-            "smoothed_values": solution.smoothed_value,
-            "smoothed_q_values": solution.smoothed_q_value,
-            "swings": solution.swing,
+            "smoothed_values": solution.worth.value,
+            "smoothed_q_values": solution.worth.q_value,
+            "swings": solution.worth.swing,
         }
         literals = {
             name: f"{{{','.join(map(repr, array.tolist()))}}}" for name, array in arrays.items()

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from touchline.analytics import scope, tuning
 from touchline.analytics.lookup import pick
-from touchline.analytics.paths import Paths
+from touchline.analytics.subsets import Subsets
 from touchline.jobs import curation, markov
 from touchline.jobs.fit import current_settings
 from touchline.jobs.nightly import Progress
@@ -43,11 +43,11 @@ def tune(
         def judge(settings: ModelSettings) -> pd.DataFrame:
             progress("Tuning", next(tried), ABOUT_AS_MANY_TRIALS)
             markov.trace_paths(engine, settings, settings.digest, match_ids)
-            paths = Paths(connection, settings, settings.digest, match_ids)
+            subsets = Subsets(connection, settings, settings.digest, match_ids)
             is_unused = state_paths.c.settings_digest.not_in(sa.select(fits.c.settings_digest))
             connection.execute(state_paths.delete().where(is_unused))
             connection.commit()
-            return tuning.held_out_errors(paths, match_ids)
+            return tuning.held_out_errors(subsets, match_ids)
 
         trials = tuning.search(current_settings(connection)[model], judge)
         best = trials.pop("settings")[trials.is_best].item()

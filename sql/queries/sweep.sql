@@ -10,4 +10,6 @@ delete from store.fit_metrics where edition_id not in (select edition_id from st
 delete from store.match_ratings where edition_id not in (select edition_id from store.fits);
 delete from store.season_ratings;
 
-analyze store.fits, store.fit_metrics, store.match_ratings (edition_id, metric, match_id, player_record_id, team_record_id, competition, season)
+analyze store.fits, store.states, store.state_action_pairs, store.impacts,
+    store.state_paths (match_id, settings_digest), store.action_values (match_id, fit_id, metric),
+    store.fit_metrics, store.match_ratings (edition_id, metric, match_id, player_record_id, team_record_id, competition, season)

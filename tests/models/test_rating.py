@@ -47,13 +47,13 @@ def shots(smoothing, *by_zone):
 def test_a_rare_state_borrows_from_its_neighbours_and_a_common_one_hardly_does():
     found = shots(30, (4, 1, 0), (5, 100, 900))
     assert found.exact.value[-2:] == pytest.approx([1, 0.1])
-    assert found.smoothed_value[-2:] == pytest.approx([(1 + 30 * 0.1) / 31, 101 / 1001])
-    assert found.smoothed_q_value == pytest.approx(found.smoothed_value[-2:])
-    assert shots(0, (4, 1, 0), (5, 100, 900)).smoothed_value[-2:] == pytest.approx([1, 0.1])
+    assert found.worth.value[-2:] == pytest.approx([(1 + 30 * 0.1) / 31, 101 / 1001])
+    assert found.worth.q_value == pytest.approx(found.worth.value[-2:])
+    assert shots(0, (4, 1, 0), (5, 100, 900)).worth.value[-2:] == pytest.approx([1, 0.1])
 
 
 def test_the_swing_is_what_the_ball_is_worth_to_both_teams():
-    assert shots(0, (2, 1, 99), (5, 30, 70)).swing[-2:] == pytest.approx([0.31, 0.31])
+    assert shots(0, (2, 1, 99), (5, 30, 70)).worth.swing[-2:] == pytest.approx([0.31, 0.31])
 
 
 def test_a_move_by_hand(db, tmp_path):
