@@ -12,8 +12,8 @@ from touchline.analytics.lookup import outfield_position, pick
 from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
 
-# The thesis's floor, or this share of his team's minutes while a season is young.
-MIN_MINUTES, SHARE_OF_TEAM_MINUTES = 900, 2 / 3
+# The thesis's floor, or this share of the minutes so far while a season is young.
+MIN_MINUTES, SHARE_OF_MINUTES = 900, 2 / 3
 KEY = ["player_id", *scope.SEASON]
 PRICES = ["market_value", "wage", "contract_end"]
 
@@ -140,7 +140,8 @@ class Profiles:
         self.players[["pool", "metric"]] = matches.pool.iloc[-1], metric
 
     def regulars(self, min_minutes: float | None) -> "pd.Series[bool]":
-        young = SHARE_OF_TEAM_MINUTES * 90 * self.players.team_matches
+        played = self.players.groupby(scope.SEASON).team_matches.transform("max")
+        young = SHARE_OF_MINUTES * 90 * played
         return self.players.minutes >= (
             young.clip(upper=MIN_MINUTES) if min_minutes is None else min_minutes
         )

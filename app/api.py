@@ -17,7 +17,7 @@ from touchline.analytics.team_impact import team_impact
 from touchline.analytics.transfer import transfer
 from touchline.etl.outside.figures import Layout
 from touchline.jobs import imports, nightly, status
-from touchline.jobs.fit import Request
+from touchline.jobs.due import Request
 from touchline.jobs.imports import Imported
 from touchline.models.metrics import DEFAULT_METRIC, model_behind
 from touchline.settings import Settings

@@ -76,7 +76,7 @@ def unseen_players(bench, db):
 def intervals(bench, db, name, **target):
     halves = both_halves(db)
     regulars = halves[(halves.minutes >= 450) & (halves.later_minutes >= 450)]
-    for metric, rows in regulars.groupby("metric"):
+    for metric, rows in regulars[~regulars.metric.str.contains("_")].groupby("metric"):
         bounds = target if metric == "rating" else {}
         bench.report(f"{name}: {metric}'s 80% intervals that held", rows.is_held.mean(), **bounds)
     bench.report(
@@ -135,6 +135,8 @@ with benchmark() as bench:
             row.measure,
             row.against,
         )
+    for model in ("xt", "vaep"):
+        db.fit(model)
     intervals(bench, db, "Wyscout", at_least=0.77, at_most=0.83)
 
     db = bench.database(unpacked("opta/ligue1-2016.tar.xz"))

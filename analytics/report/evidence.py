@@ -63,6 +63,7 @@ def validation(
         exhibits.append(
             Exhibit("Does it foresee results?", text, figures.brier_scores(errors, metric))
         )
+        forecasts = forecasts[forecasts.metric == metric]
         results = matches.set_index("match_id").loc[forecasts.match_id]
         was_won = pd.Series((results.home_goals > results.away_goals).to_numpy())
         picture = figures.calibration(forecasts.home_win.reset_index(drop=True), was_won)

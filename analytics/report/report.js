@@ -79,7 +79,7 @@ function drawForm(p) {
     x: 34 + index * step, width: 0.8 * step, y: y(Math.max(value, 0)), height: Math.abs(y(value) - y(0)),
     fill: colour(value), opacity: minutes < 60 ? 0.35 : 0.8,
   }, svg("title", {}, `${results[match]}. ${goals(value)} in ${minutes} minutes`)));
-  const marks = [high, 0, low].filter((mark) => !mark || Math.abs(y(mark) - y(0)) > 11);
+  const marks = [...new Set([high, 0, low])].filter((mark) => !mark || Math.abs(y(mark) - y(0)) > 11);
   byId("form").replaceChildren(...bars,
     ...marks.map((mark) => svg("text", { x: 30, y: y(mark) + 4, "text-anchor": "end" }, mark.toFixed(2))),
     svg("polyline", { points: trend.map((value, index) => [34 + (index + 0.4) * step, y(value)]).join(" ") }));

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from typing import Literal, get_args
 
@@ -43,7 +43,7 @@ class Trial:
 
 def validate(connection: sa.Connection, trial: Trial, within: scope.Scope) -> Answer:
     matches = within.narrow(scope.rated_matches(connection))
-    return validate_matches(connection, trial, scope.leagues_if_any(matches), within.label(matches))
+    return validate_matches(connection, trial, matches, within.label(matches))
 
 
 def validate_matches(
@@ -57,7 +57,11 @@ def validate_matches(
     whole = [metric for metric in rated_metrics(connection) if not METRICS[metric].is_part]
     metrics = [rated_metric(connection, metric) for metric in trial.metrics] or whole
     found, folds, forecast = [], [], []
-    for pool, in_pool in matches.groupby("pool"):
+    if trial.bookmaker:
+        known = connection.scalars(sa.text("select distinct bookmaker from odds"))
+        trial = replace(trial, bookmaker=pick("bookmaker", trial.bookmaker, known))
+    for pool, everything in matches.groupby("pool"):
+        in_pool = scope.leagues_if_any(everything)
         played = {
             metric: rated
             for metric in metrics
@@ -112,11 +116,10 @@ def _accuracy(
     odds = frame(
         connection, "select * from odds where match_id = any(:ids)", ids=every.index.tolist()
     )
-    if len(odds) or trial.bookmaker:
+    if len(odds):
         offers = odds.bookmaker.value_counts()
         most = offers.index[offers >= 0.95 * offers.max()]
-        usual = next((name for name in [*BOOKMAKERS, *sorted(most)] if name in most), "")
-        bookmaker = pick("bookmaker", trial.bookmaker or usual, offers.index)
+        bookmaker = trial.bookmaker or next(b for b in [*BOOKMAKERS, *sorted(most)] if b in most)
         odds = odds[odds.bookmaker == bookmaker].set_index("match_id")
         errors = scores.brier(odds[OUTCOMES], every.result[odds.index])
         references[bookmaker] = pd.Series(errors, odds.index)
@@ -125,12 +128,8 @@ def _accuracy(
     for metric, rows in forecast.items():
         yield metric, "brier", None, scores.mean(rows.brier)
         for name, reference in references.items():
-            yield (
-                metric,
-                "brier_skill",
-                name,
-                scores.skill(rows.brier, rows.match_id.map(reference)),
-            )
+            theirs = rows.match_id.map(reference)
+            yield metric, "brier_skill", name, scores.skill(rows.brier, theirs)
     for name, baseline in protocols.GAINS:
         if name in forecast and baseline in forecast:
             ours, theirs = forecast[name].brier.align(forecast[baseline].brier)

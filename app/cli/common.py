@@ -21,6 +21,7 @@ log = logging.getLogger("touchline")
 
 MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21, i22, xt, xg or vaep.")]
 PlayerArgument = Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")]
+PoolOption = Annotated[str | None, typer.Option(help="Only this pool of matches, such as opta.")]
 CompetitionOption = Annotated[str | None, typer.Option(help="Its name, or part of it.")]
 SeasonOption = Annotated[
     str | None, typer.Option(help="Such as 2016/17, or the year that it began.")

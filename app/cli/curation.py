@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import log
-from touchline.cli.output import Format, FormatOption, show
+from touchline.cli.common import PoolOption, log
+from touchline.cli.output import Format, FormatOption, show, show_frame
 from touchline.cli.pipeline import run_job
 
 if TYPE_CHECKING:
     import sqlalchemy as sa
 
 commands = typer.Typer()
-
-PoolOption = Annotated[str | None, typer.Option(help="By default every pool.")]
 
 
 class Model(StrEnum):
@@ -164,11 +162,10 @@ def tune(
 ) -> None:
     """Pick a model's zones, periods and context variables by their score on held-out matches."""
     from touchline.jobs.tune import tune
-    from touchline.sql.frames import as_table
 
     with common.progress_bar() as progress:
         trials = tune(common.engine(context), name, pool, apply, progress)
-    show(as_table(trials), format, "Settings tried", shared=["pool", "model"])
+    show_frame(trials, format, "Settings tried", ["pool", "model"])
     if apply:
         run_job(context, None)
     else:

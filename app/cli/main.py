@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from touchline.cli import curation, database, imports, pipeline, questions, scouting
+from touchline.cli import curation, database, evidence, imports, pipeline, questions, scouting
 from touchline.cli.common import FAILED, log
 from touchline.sql.errors import TouchlineError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 app.add_typer(pipeline.commands)
 app.add_typer(questions.commands)
 app.add_typer(scouting.commands)
+app.add_typer(evidence.commands)
 app.add_typer(curation.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(pipeline.downloads, name="download")

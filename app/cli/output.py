@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from touchline.sql.results import Table
 
 MAX_PRINTED_ROWS = 1000
@@ -89,3 +91,15 @@ def _readable(value: Any, column: str) -> str:
         return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
     # A control character from a feed could drive the terminal.
     return "".join(letter if letter.isprintable() else " " for letter in as_text(value))
+
+
+def show_frame(rows: "pd.DataFrame", format: Format, title: str, shared: list[str]) -> None:
+    """For people, without the columns that are empty or only tie a stored answer to its subject."""
+    from touchline.sql.frames import as_table
+
+    if format == Format.TABLE:
+        hidden = {"like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"} - set(
+            shared
+        )
+        rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
+    show(as_table(rows), format, title, shared)

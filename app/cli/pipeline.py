@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import log
+from touchline.cli.common import PoolOption, log
 from touchline.cli.output import Format, FormatOption, show
 
 if TYPE_CHECKING:
-    from touchline.jobs.fit import Request
+    from touchline.jobs.due import Request
 
 commands = typer.Typer()
 downloads = typer.Typer(help="Fetch public data.", no_args_is_help=True)
@@ -48,13 +48,13 @@ def fit(
         str | None,
         typer.Option(help="Fit only its model. xt, xg and vaep are first trained in this way."),
     ] = None,
-    pool: Annotated[str | None, typer.Option(help="Fit only this pool.")] = None,
+    pool: PoolOption = None,
     retrain: Annotated[
         bool, typer.Option("--retrain", help="Train xt, xg and vaep afresh, on every match.")
     ] = False,
 ) -> None:
     """Fit the models to the stored matches, and rate the players."""
-    from touchline.jobs.fit import Request
+    from touchline.jobs.due import Request
     from touchline.models.metrics import model_behind
     from touchline.sql.errors import TouchlineError
 
@@ -123,7 +123,7 @@ def run_job(
 ) -> None:
     """Run, say what happened, and exit with 3 if a file was rejected."""
     from touchline.jobs import nightly, status
-    from touchline.jobs.fit import Request
+    from touchline.jobs.due import Request
 
     engine, request = common.engine(context), (request or Request()) if fits else None
     with common.progress_bar() as progress:

@@ -1,17 +1,22 @@
-"""Commands that study the ratings. Each keeps its answer where SQL can reach it."""
+"""A scout's questions."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import CompetitionOption, MetricOption, PlayerArgument, SeasonOption, log
-from touchline.cli.output import Format, FormatOption, show
+from touchline.cli.common import (
+    CompetitionOption,
+    MetricOption,
+    PlayerArgument,
+    PoolOption,
+    SeasonOption,
+    log,
+)
+from touchline.cli.output import Format, FormatOption, show, show_frame
 
 if TYPE_CHECKING:
-    import pandas as pd
 
     from touchline.analytics.profiles import Filters
 
@@ -27,7 +32,6 @@ def _amount(text: str) -> float:
         raise typer.BadParameter(str(error)) from None
 
 
-Pool = Annotated[str | None, typer.Option(help="Matches that share a fit, such as opta.")]
 Positions = Annotated[str | None, typer.Option(help="CD, FB, CM, W or ST; or several, as in W,ST.")]
 Age = Annotated[int | None, typer.Option(help="In whole years, at the season's last match.")]
 Money = Annotated[float | None, typer.Option(parser=_amount, metavar="AMOUNT", help="As in 7.5m.")]
@@ -109,7 +113,7 @@ def similar(
     likeness = Likeness(better, team_adjusted, passes, physique, weights, min_minutes, limit)
     engine = common.engine(context, says_if_simulated=True)
     answer = study(engine, similar, player, metric, likeness, _filters(context), season)
-    _show(
+    show_frame(
         answer.rows, format, "Similar players", ["metric", "like_player", "competition", "season"]
     )
 
@@ -126,7 +130,7 @@ def bargains(
     max_wage: Money = None,
     contract_ends_by: Day = None,
     season: SeasonOption = None,
-    pool: Pool = None,
+    pool: PoolOption = None,
     min_minutes: MinMinutes = None,
     limit: Limit = 20,
     metric: MetricOption = "rating",
@@ -147,7 +151,7 @@ def bargains(
         min_minutes=min_minutes,
     )
     shared = ["metric", "price", "competition", "season", "price_year"]
-    _show(answer.rows.head(limit), format, "Bargains", shared)
+    show_frame(answer.rows.head(limit), format, "Bargains", shared)
 
 
 @commands.command()
@@ -169,7 +173,7 @@ def transfer(
     rows = study(engine, transfer, player, to, metric, season=season, level=level).rows
     message = "The thesis's slope, %.3f ± %.3f, is updated with %d movers."
     log.info(message, THESIS_SLOPE, THESIS_ERROR, rows.movers[0])
-    _show(rows, format, "Transfer", ["metric", "player", "position", "season"])
+    show_frame(rows, format, "Transfer", ["metric", "player", "position", "season"])
 
 
 @commands.command()
@@ -190,84 +194,7 @@ def predict(
     answer = study(
         common.engine(context, says_if_simulated=True), predict, home, away, metric, *line_ups
     )
-    _show(answer.rows, format, "Prediction", ["metric"])
-
-
-@commands.command()
-def team_impact(
-    context: typer.Context,
-    pool: Pool = None,
-    metric: MetricOption = "rating",
-    format: FormatOption = Format.TABLE,
-) -> None:
-    """How ratings follow the team when players move, in total and by involvement type."""
-    from touchline.analytics.studies import study
-    from touchline.analytics.team_impact import team_impact
-
-    answer = study(common.engine(context, says_if_simulated=True), team_impact, metric, pool)
-    _show(answer.rows, format, "Team impact", ["pool", "metric"])
-
-
-@commands.command()
-def validate(
-    context: typer.Context,
-    section: Annotated[
-        Literal["scores", "folds", "forecasts"], typer.Argument(help="Which table to print.")
-    ] = "scores",
-    protocol: Annotated[
-        Literal["walk-forward", "thesis"],
-        typer.Option(help="The thesis's ten folds see later matches, and so flatter."),
-    ] = "walk-forward",
-    metric: Annotated[
-        list[str] | None, typer.Option(help="By default every one that is rated.")
-    ] = None,
-    competition: CompetitionOption = None,
-    season: SeasonOption = None,
-    pool: Pool = None,
-    bookmaker: Annotated[str | None, typer.Option(help="By default B365, if it has most.")] = None,
-    first_matchday: Annotated[int, typer.Option(min=1, help="The first to forecast.")] = 10,
-    min_starts: Annotated[int, typer.Option(min=1, help="In each half, for reliability.")] = 8,
-    format: FormatOption = Format.TABLE,
-) -> None:
-    """Score the metrics as forecasts, for steadiness, and against outside ratings."""
-    from touchline.analytics.scope import Scope
-    from touchline.analytics.studies import study
-    from touchline.analytics.validation.validate import Trial, validate
-
-    trial = Trial(metric or (), protocol, bookmaker, first_matchday, min_starts)
-    engine = common.engine(context, says_if_simulated=True)
-    answer = study(engine, validate, trial, Scope(competition, season, pool))
-    rows, shared = answer.tables[f"validation_{section}"], ["pool", "scope", "protocol"]
-    if format != Format.TABLE or section != "scores" or rows.empty:
-        _show(rows, format, section.title(), shared)
-        return
-    for (name, measure), scores in rows.groupby(["pool", "measure"], sort=False):
-        if measure == "correlation":
-            scores = scores.pivot_table("value", "metric", "against", sort=False)
-            scores = scores[scores.index].reset_index()
-        hidden = ["pool", "measure", *([] if "brier" in str(measure) else ["protocol"])]
-        _show(scores.drop(columns=hidden, errors="ignore"), format, f"{name}, {measure}", shared)
-    if protocol == "thesis":
-        _show(answer.tables["validation_folds"], format, "Folds", shared)
-
-
-@commands.command()
-def report(
-    context: typer.Context,
-    file: Annotated[Path, typer.Argument(dir_okay=False, help="Where to write it.")] = Path(
-        "report.html"
-    ),
-    competition: CompetitionOption = None,
-    season: Annotated[str | None, typer.Option(help="By default the latest.")] = None,
-    pool: Pool = None,
-    metric: MetricOption = "rating",
-) -> None:
-    """A season as one HTML file, which needs no network."""
-    from touchline.analytics.report.page import write_report
-    from touchline.analytics.scope import Scope
-
-    title = write_report(common.engine(context), file, metric, Scope(competition, season, pool))
-    log.info("Wrote %s, on %s.", file, title)
+    show_frame(answer.rows, format, "Prediction", ["metric"])
 
 
 def _filters(context: typer.Context) -> "Filters":
@@ -275,14 +202,3 @@ def _filters(context: typer.Context) -> "Filters":
     from touchline.analytics.profiles import Filters
 
     return Filters(**{name: context.params[name] for name in Filters.__annotations__})
-
-
-def _show(rows: "pd.DataFrame", format: Format, title: str, shared: list[str]) -> None:
-    from touchline.sql.frames import as_table
-
-    if format == Format.TABLE:
-        hidden = {"like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"} - set(
-            shared
-        )
-        rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
-    show(as_table(rows), format, title, shared)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from touchline.analytics.rankings import top
 from touchline.demo.simulate import Season, simulate
 from touchline.jobs import nightly
-from touchline.jobs.fit import Request
+from touchline.jobs.due import Request
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.settings import Settings
 from touchline.sql.database import create_engine, job_lock

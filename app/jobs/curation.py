@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from touchline.analytics.lookup import pick
 from touchline.etl.linking.aliases import read_aliases
 from touchline.etl.loading import remove_match
-from touchline.jobs.fit import current_settings
+from touchline.jobs.due import current_settings
 from touchline.models.markov import ModelSettings
 from touchline.sql.database import upsert
 from touchline.sql.errors import TouchlineError

@@ -2,46 +2,18 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 
-import msgspec
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import pick
 from touchline.etl.linking.relink import relink
-from touchline.models.markov import MODELS, ModelSettings
-from touchline.models.metrics import metrics_of
+from touchline.jobs.due import Request, Task, due_tasks
 from touchline.sql.database import job_lock
 from touchline.sql.queries import query
-from touchline.sql.tables.fits import fits, model_settings
+from touchline.sql.tables.fits import fits
 from touchline.sql.tables.outside import outside_figures, outside_results
 
-THREADS = 3  # each keeps one server process busy
+THREADS = 3  # each keeps a core busy, here or in the server
 MATCHES_AT_ONCE = 100  # so that memory does not grow with the pool
-_ABOUT_A_FIT = [column for column in fits.c if column.name not in ("learned", "match_ids")]
-
-
-@dataclass(frozen=True)
-class Request:
-    """What to bring up to date. By default the Markov models, and whatever has been trained."""
-
-    model: str | None = None
-    pool: str | None = None
-    retrain: bool = False
-
-
-@dataclass
-class Task:
-    """A pool and model whose ratings are behind."""
-
-    pool: str
-    model: str
-    settings: ModelSettings | None  # None for a trained model
-    settings_digest: str
-    match_ids: list[int]
-    inputs_digest: str
-    fit_id: int | None  # a pinned or trained fit rates the new matches, and is not refitted
-    edition_id: int | None = None
 
 
 def fit(
@@ -62,55 +34,9 @@ def fit(
     return tasks
 
 
-def current_settings(connection: sa.Connection) -> dict[str, ModelSettings]:
-    chosen = connection.execute(model_settings.select())
-    return MODELS | {model: msgspec.convert(settings, ModelSettings) for model, settings in chosen}
-
-
-def due_tasks(connection: sa.Connection, request: Request) -> tuple[list[Task], list[str]]:
-    """What is behind, and the names of all pools."""
-    published = {
-        (f.pool, f.model): f
-        for f in connection.execute(sa.select(*_ABOUT_A_FIT).where(fits.c.edition_id.is_not(None)))
-    }
-    # A pinned fit outlives its matches.
-    pools: dict[str, tuple[list[int], str]] = {
-        f.pool: ([], "") for f in published.values() if f.is_pinned
-    }
-    pools |= {
-        row.pool: (row.match_ids, row.digest) for row in connection.execute(query("pool_inputs"))
-    }
-    chosen = current_settings(connection)
-    tasks = []
-    for pool in [pick("pool", request.pool, pools)] if request.pool else pools:
-        match_ids, digest = pools[pool]
-        in_use = [*MODELS, *(model for where, model in published if where == pool)]
-        for model in [request.model] if request.model else dict.fromkeys(in_use):
-            now, settings = published.get((pool, model)), chosen.get(model)
-            revisions = " ".join(f"{name}={m.revision}" for name, m in metrics_of(model).items())
-            settings_digest = settings.digest if settings else revisions
-            is_retrained = request.retrain and not settings
-            is_kept = now and (
-                now.is_pinned or not (settings or is_retrained or now.settings_digest != revisions)
-            )
-            if now and is_kept:
-                settings = settings and msgspec.convert(now.settings, ModelSettings)
-                settings_digest = now.settings_digest
-            inputs = " ".join([digest, settings_digest, revisions])
-            if not now or now.inputs_digest != inputs or (is_retrained and not is_kept):
-                fit_id = now.fit_id if now and is_kept else None
-                tasks.append(
-                    Task(pool, model, settings, settings_digest, match_ids, inputs, fit_id)
-                )
-    return tasks, list(pools)
-
-
 def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, int], None]) -> None:
-    from touchline.jobs import (
-        editions,
-        learned,
-        markov,
-    )  # SciPy is slow to import, and most nights need none
+    # SciPy is slow to import, and most nights need none.
+    from touchline.jobs import editions, learned, markov
 
     def prepare(task: Task) -> list[Future[None]]:
         about = engine, task.pool, task.model

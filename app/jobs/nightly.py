@@ -9,7 +9,8 @@ import sqlalchemy as sa
 
 from touchline.etl.batch import Report, load_paths
 from touchline.etl.linking.relink import relink
-from touchline.jobs.fit import Request, fit
+from touchline.jobs.due import Request
+from touchline.jobs.fit import fit
 from touchline.sql.database import job_lock
 from touchline.sql.errors import TouchlineError
 from touchline.sql.schema import migrate

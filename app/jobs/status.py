@@ -4,7 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.jobs.fit import Request, due_tasks
+from touchline.jobs.due import Request, due_tasks
 from touchline.sql.results import Table, fetch
 
 _QUERIES = {

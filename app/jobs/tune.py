@@ -10,7 +10,7 @@ from touchline.analytics import scope, tuning
 from touchline.analytics.lookup import pick
 from touchline.analytics.subsets import Subsets
 from touchline.jobs import curation, markov
-from touchline.jobs.fit import current_settings
+from touchline.jobs.due import current_settings
 from touchline.jobs.nightly import Progress
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.sql.database import job_lock

@@ -6,7 +6,7 @@ from sqlalchemy.dialects import postgresql
 
 revision = "0003"
 down_revision = "0002"
-views_digest = "a121c6d9697ae5eb"
+views_digest = "39724c107170f6c3"
 
 
 def upgrade() -> None:

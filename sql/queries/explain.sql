@@ -1,6 +1,6 @@
 with ranked as materialized (
     select
-        match_id, seq, player, value_before, value_after, value,
+        match_id, seq, player, value_before, value_after, q_value, swing, value,
         row_number() over (partition by value > 0 order by abs(value) desc, match_id, seq) as rank
     from involvement_values
     where match_id = any(cast(:match_ids as integer[]))
@@ -23,6 +23,8 @@ select
     ending,
     value_before,
     value_after,
+    q_value,
+    swing,
     value,
     source_event_id,
     match_id,

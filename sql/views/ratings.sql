@@ -13,7 +13,8 @@ select
     step.state_id,
     step.next_state_id,
     step.value_before,
-    step.value_after
+    step.value_after,
+    step.swing
 from store.counted_matches as m
 join store.fits using (pool)
 join store.fit_metrics as metric using (edition_id)
@@ -21,15 +22,17 @@ cross join lateral (
     select
         seq, player_record_id, type_id,
         q_weight * q_value + next_weight * next_value + state_weight * state_value + swing_weight * swing as value,
-        q_value, next_value, state_id, next_state_id, state_value as value_before, next_value as value_after
+        q_value, next_value, state_id, next_state_id, state_value as value_before, next_value as value_after,
+        nullif(swing, 0) as swing
     from store.valued_steps
-    join store.impacts using (type_id, result_id)
+    left join (
+        select * from store.impacts where (edition_id, impacts.metric) = (metric.edition_id, metric.metric)
+    ) as weights using (type_id, result_id)
     where (fit_id, match_id) = (fits.fit_id, m.match_id)
-        and (impacts.edition_id, impacts.metric) = (metric.edition_id, metric.metric)
     union all
     select
         seq, player_record_id, type_id, value_after - value_before, null, null, null, null,
-        value_before, value_after
+        value_before, value_after, null
     from store.learned_steps as learned
     where (fit_id, match_id, learned.metric) = (fits.fit_id, m.match_id, metric.metric)
     offset 0  -- so that matches and metrics are chosen before any path is unpacked
