@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.feeds.outside import write_odds, write_players
 from tests.real_data import ROOT
 from touchline.etl.linking.aliases import read_aliases
 from touchline.sql.dictionary import data_dictionary
@@ -14,6 +15,18 @@ from touchline.sql.dictionary import data_dictionary
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+
+
+def filled(text, names):
+    return re.sub("|".join(names), lambda found: names[found[0]], text)
+
+
+def run_examples(db, page, names):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    commands = [shlex.split(filled(line, names), comments=True) for line in lines]
+    assert [db.cli(*command[1:]) for command in commands if command[0] == "touchline"]
+    for program in blocks(page, "python"):
+        subprocess.run([sys.executable, "-c", program], check=True)
 
 
 QUERIES = blocks("docs/queries.md", "sql")
@@ -32,12 +45,34 @@ def test_commands_and_programs(db, feeds, page, monkeypatch):
     monkeypatch.chdir(feeds.parent)
     monkeypatch.setenv("TOUCHLINE_DATABASE_URL", db.url)
     db.run(feeds)
-    someone = db.top().player[0]
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    commands = [shlex.split(line.replace("NAME", someone), comments=True) for line in lines]
-    assert [db.cli(*command[1:]) for command in commands if command[0] == "touchline"]
-    for program in blocks(page, "python"):
-        subprocess.run([sys.executable, "-c", program], check=True)
+    run_examples(db, page, {"NAME": db.top().player[0]})
+
+
+def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
+    folder, truth = two_seasons
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TOUCHLINE_DATABASE_URL", db.url)
+    db.run(folder)
+    winger = db.top("W", season="2026").iloc[3]
+    other = next(club.name for club in truth.clubs if club.name != winger.team)
+    names = {"NAME": winger.player, "HOME": winger.team, "AWAY": other, "TEAM": other}
+    write_odds(tmp_path / "odds.csv", truth)
+    write_players(tmp_path / "paper.csv", truth, rating=lambda player: player.skill)
+    prices = dict.fromkeys(["value", "wage"], lambda player: 10_000 * player.shirt_number)
+    write_players(tmp_path / "prices.csv", truth, **prices, contract=lambda player: 2028)
+    [aliases] = blocks("docs/imports.md", "csv")
+    (tmp_path / "names.csv").write_text(filled(aliases, names), "utf-8")
+    for page in ("imports", "scouting", "validation", "rating"):
+        run_examples(db, f"docs/{page}.md", names)
+
+
+def test_links_between_pages_lead_somewhere():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for file, anchor in re.findall(r"\]\(([\w/.]*)#?([\w-]*)\)", page.read_text("utf-8")):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else [""]
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_the_example_aliases_can_be_read(tmp_path):

@@ -17,7 +17,6 @@ from touchline.cli.common import (
 from touchline.cli.output import Format, FormatOption, show, show_frame
 
 if TYPE_CHECKING:
-
     from touchline.analytics.profiles import Filters
 
 commands = typer.Typer()

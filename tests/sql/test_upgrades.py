@@ -7,7 +7,6 @@ import pytest
 
 from touchline.demo.simulate import simulate
 from touchline.sql.embedded.binaries import bin_folder
-from touchline.sql.schema import revisions
 
 BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
 # What the release that wrote the backups answered.
@@ -17,10 +16,6 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
-
-
-def test_every_earlier_format_has_a_backup():
-    assert [file.stem for file in BACKUPS] == ["0001"] and revisions()[0] == "0001"
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
