@@ -106,7 +106,12 @@ def find_team(connection: sa.Connection, wanted: str | int) -> int:
 def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
     if wanted.strip().isdecimal():
         return [row for row in rated if row.id == int(wanted)]
-    return [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
+    found = [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
+    # Some feeds give only A. Russo, whom users know as Alessia.
+    first, *rest = words(wanted) or [""]
+    return found or [
+        r for r in rated if rest and not r.full_name and words(r.name) == [first[0], *rest]
+    ]
 
 
 def _find(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> int:

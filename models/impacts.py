@@ -33,7 +33,7 @@ def above_expected(type: Type, result: Result) -> Impact:
 # All of Q would count touches; all of the outcome, less all of V(s), would be mostly luck.
 _ON_THE_BALL = Impact(q_weight=0.5, next_weight=0.5, state_weight=-0.25)
 _RECEIVERS_SHARE = 1 / 3
-# About a fifth of a season's finishing is found again in the next, and the rest is chance.
+# Finishing is mostly chance. A fifth of it foretells results better than none, and is as steady.
 _FINISHING = 0.2
 # Those who made the chance have been paid for most of it.
 _SHOT = Impact(q_weight=1 - _FINISHING, next_weight=_FINISHING, state_weight=-0.75)

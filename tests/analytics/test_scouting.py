@@ -5,6 +5,7 @@ import pytest
 from scipy import spatial
 
 from tests.database import Database
+from tests.feeds.opta import as_ma3
 from tests.feeds.outside import players_of, write_players
 from touchline.sql.database import parse_url
 from touchline.sql.errors import TouchlineError
@@ -151,6 +152,17 @@ def test_names_are_never_guessed(scouted, two_seasons, winger):
     assert all(name in message for name in clubs if shared in name)
     keeper = two_seasons[1].clubs[0].squad[0].name
     assert "no goalkeepers" in scouted.cli("similar", keeper, status=1).stderr
+
+
+def test_a_full_name_finds_a_player_known_only_by_his_initial(db, league, tmp_path):
+    player = league[1].clubs[0].squad[2]
+    file = next(
+        f for f in sorted(league[0].glob("f24-*")) if f'player_id="{player.id}"' in f.read_text()
+    )
+    (tmp_path / "ma3.json").write_bytes(as_ma3(file, {str(player.id): f"X. {player.last_name}"}))
+    db.run(tmp_path / "ma3.json")
+    assert list(db.player(f"Xavi {player.last_name}").player) == [f"X. {player.last_name}"]
+    assert "no rated player" in db.cli("explain", f"Yuri {player.last_name}", status=1).stderr
 
 
 def test_the_read_only_login_gets_answers(scouted, winger, priced, tmp_path):
