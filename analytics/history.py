@@ -1,5 +1,6 @@
 """Every result that bears on a pool's teams: its own matches, and the imported ones."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 from scipy import sparse
 
 from touchline.analytics.validation.ordinal import Floats, Regression, regress
-from touchline.models.team_strength import Results, elo_leads, kalman_leads
+from touchline.models.team_strength import Results, elo_by_day, elo_leads, kalman_leads
 from touchline.sql.frames import frame
 from touchline.sql.queries import query
 
@@ -44,6 +45,17 @@ class History:
     @cached_property
     def elo(self) -> Floats:
         return elo_leads(self.results)
+
+    def elo_before(self, days: Collection[pd.Timestamp], team_ids: pd.Index) -> pd.DataFrame:
+        """By day and team, for days on which there were matches."""
+        names = pd.Index(pd.concat([self.rows.home, self.rows.away]).unique())
+        teams, wanted = names.get_indexer(pd.Index([f"team {id}" for id in team_ids])), set(days)
+        found = {
+            day: elo[teams]
+            for today, elo in elo_by_day(self.results)
+            if (day := self.rows.day[today[0]]) in wanted
+        }
+        return pd.DataFrame(found, team_ids).T
 
     def of(self, leads: Floats, matches: pd.DataFrame) -> "pd.Series[float]":
         return matches.match_id.map(pd.Series(leads, self.rows.match_id)[lambda s: s.index >= 0])

@@ -108,3 +108,9 @@ def by_type(connection: sa.Connection, metric: str, played: pd.DataFrame) -> pd.
 def names(connection: sa.Connection, kind: str) -> dict[int, str]:
     """Of every player, or every team."""
     return dict(connection.execute(sa.text(f"select {kind}_id, name from {kind}s")).all())
+
+
+def linked_players(connection: sa.Connection) -> dict[int, int]:
+    """The player_id of each record, for the owner's login."""
+    linked = sa.text("select record_id, player_id from store.player_records")
+    return dict(connection.execute(linked).all())

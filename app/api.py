@@ -9,6 +9,7 @@ import pandas as pd
 from touchline.analytics import rankings
 from touchline.analytics.bargains import bargains
 from touchline.analytics.explain import explain
+from touchline.analytics.pressure import questions as under_pressure
 from touchline.analytics.profiles import Filters
 from touchline.analytics.scope import Scope
 from touchline.analytics.similarity import Likeness, similar
@@ -149,6 +150,19 @@ class Touchline:
         answer = study(self.engine, validate, Trial(metrics, **options), within)
         return {view.removeprefix("validation_"): rows for view, rows in answer.tables.items()}
 
+    def pressure(self, *, pairs: str | PathLike[str] | None = None, **within: str) -> pd.DataFrame:
+        """Study a season, chosen as for a report. Returns the differences, the clearest first."""
+        from touchline.jobs.pressure import study_pressure  # loads LightGBM
+
+        answer = study_pressure(self.engine, Scope(**within), Path(pairs) if pairs else None)
+        return under_pressure.standouts(answer.rows)
+
+    def replacements(self, player: str | int, **options: Any) -> pd.DataFrame:
+        """By style and by pressure profile. Options: season, limit and the fields of Filters."""
+        filters = _filters(options)
+        with reading(self.engine) as connection:
+            return under_pressure.replacements(connection, player, filters, **options)
+
     def report(
         self, file: str | PathLike[str], *, metric: str = DEFAULT_METRIC, **within: str
     ) -> None:
@@ -167,6 +181,9 @@ class Touchline:
 
     def import_prices(self, file: str | PathLike[str], **layout: Any) -> Imported:
         return imports.import_figures(self.engine, Path(file), "price", Layout(**layout))
+
+    def import_clubs(self, file: str | PathLike[str], decimal: str | None = None) -> int:
+        return imports.import_clubs(self.engine, Path(file), decimal)
 
     def import_aliases(self, file: str | PathLike[str]) -> int:
         return imports.import_aliases(self.engine, Path(file))

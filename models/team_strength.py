@@ -55,14 +55,18 @@ def kalman_leads(results: Results) -> Floats:
     return leads
 
 
-def elo_leads(results: Results) -> Floats:
-    """The same by Elo, with a step that grows with the margin."""
-    rating, leads = np.zeros(results.teams), np.zeros(len(results.day))
+def elo_by_day(results: Results) -> Iterator[tuple[Integers, Floats]]:
+    """Each day's matches, and every team's Elo before them, in goals. Big wins count more."""
+    rating = np.zeros(results.teams)
     for today, played in results.by_day():
-        leads[today] = rating[results.home[today]] - rating[results.away[today]]
-        expected = 1 / (1 + 10 ** (-(leads[played] + ELO_HOME_ADVANTAGE) / 400))
-        margin = results.margin[played]
+        yield today, rating / ELO_FOR_A_GOAL
+        home, away, margin = results.home[played], results.away[played], results.margin[played]
+        expected = 1 / (1 + 10 ** ((rating[away] - rating[home] - ELO_HOME_ADVANTAGE) / 400))
         change = ELO_STEP * (1 + np.abs(margin)) * ((np.sign(margin) + 1) / 2 - expected)
-        np.add.at(rating, results.home[played], change)
-        np.add.at(rating, results.away[played], -change)
-    return leads / ELO_FOR_A_GOAL
+        np.add.at(rating, home, change)
+        np.add.at(rating, away, -change)
+
+
+def elo_leads(results: Results) -> Floats:
+    by_day = elo_by_day(results)
+    return np.concatenate([elo[results.home[day]] - elo[results.away[day]] for day, elo in by_day])

@@ -2,9 +2,11 @@
 
 import base64
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, cast
 
 import matplotlib
 import numpy as np
@@ -20,35 +22,43 @@ EARNED, COST, INK, FAINT = "#12715b", "#c2502f", "#1c2826", "#9aa8a4"  # as in r
 _VALUES = LinearSegmentedColormap.from_list("value", [COST, "#ffffff", EARNED])
 
 
-def _picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
+@contextmanager
+def new_axes(size: tuple[float, float] = (4.2, 3)) -> Iterator[Axes]:
+    with matplotlib.rc_context(
+        {
+            "axes.spines.right": False,
+            "axes.spines.top": False,
+            "axes.edgecolor": FAINT,
+            "font.size": 9,
+            "legend.frameon": False,
+            "svg.hashsalt": "touchline",
+            "text.parse_math": False,
+        }
+    ):
+        yield Figure(size, layout="constrained").subplots()
+
+
+def picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
     @wraps(draw)
     def drawn(*args: P.args, **kwargs: P.kwargs) -> str:
-        with matplotlib.rc_context(
-            {
-                "axes.spines.right": False,
-                "axes.spines.top": False,
-                "axes.edgecolor": FAINT,
-                "font.size": 9,
-                "legend.frameon": False,
-                "svg.hashsalt": "touchline",
-                "text.parse_math": False,
-            }
-        ):
-            figure = Figure((4.2, 3), layout="constrained")
-            draw(figure.subplots(), *args, **kwargs)
-            svg = io.BytesIO()
-            unsigned = dict.fromkeys(["Date", "Creator"])
-            figure.savefig(
+        svg = io.BytesIO()
+        with new_axes() as axes:
+            draw(axes, *args, **kwargs)
+            save(
+                axes,
                 svg,
-                format="svg",
+                "svg",
                 transparent=True,
-                bbox_inches="tight",
                 pad_inches=0,
-                metadata=unsigned,
+                metadata={"Date": None, "Creator": None},
             )
         return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
     return drawn
+
+
+def save(axes: Axes, file: Path | io.BytesIO, format: str, **options: Any) -> None:
+    cast(Figure, axes.figure).savefig(file, format=format, bbox_inches="tight", **options)
 
 
 def _pitch(axes: Axes) -> Pitch:
@@ -60,13 +70,13 @@ def _pitch(axes: Axes) -> Pitch:
     return pitch
 
 
-@_picture
+@picture
 def empty_pitch(axes: Axes) -> None:
     """Drawn once, and laid over each player's cells in the browser."""
     _pitch(axes)
 
 
-@_picture
+@picture
 def value_map(axes: Axes, cells: NDArray[np.float64]) -> None:
     """`cells` has a row for each band across the pitch, the attacker's left first."""
     pitch = _pitch(axes)
@@ -78,7 +88,7 @@ def value_map(axes: Axes, cells: NDArray[np.float64]) -> None:
     bar.ax.locator_params(nbins=4)
 
 
-@_picture
+@picture
 def brier_scores(axes: Axes, scores: pd.DataFrame, metric: str) -> None:
     for place, (_, row) in enumerate(scores.sort_values("value", ascending=False).iterrows()):
         colour = EARNED if row.metric == metric else INK
@@ -91,7 +101,7 @@ def brier_scores(axes: Axes, scores: pd.DataFrame, metric: str) -> None:
     axes.spines["left"].set_visible(False)
 
 
-@_picture
+@picture
 def calibration(axes: Axes, forecast: "pd.Series[float]", happened: "pd.Series[bool]") -> None:
     bands = happened.groupby(pd.qcut(forecast, 8, duplicates="drop"), observed=True)
     said = forecast.groupby(bands.ngroup()).mean()
@@ -100,7 +110,7 @@ def calibration(axes: Axes, forecast: "pd.Series[float]", happened: "pd.Series[b
     axes.set(xlabel="Forecast chance of a home win", ylabel="Share that were won", ylim=(0, 1))
 
 
-@_picture
+@picture
 def scatter(
     axes: Axes, x: "pd.Series[float]", y: "pd.Series[float]", labels: tuple[str, str], slope: float
 ) -> None:

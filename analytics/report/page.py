@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
 from touchline.analytics.profiles import MIN_MINUTES, Profiles
-from touchline.analytics.report import evidence, figures, players
+from touchline.analytics.report import evidence, figures, players, pressure
 from touchline.analytics.report.evidence import CELLS
 from touchline.models.metrics import METRICS
 from touchline.sql.errors import TouchlineError
@@ -71,6 +71,7 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
         "value_maps": evidence.value_maps(values),
         "validation": evidence.validation(connection, metric, matches, played),
         "team_effects": evidence.team_effects(connection, metric, matches.pool.iloc[0]),
+        "pressure": pressure.section(connection, matches),
         "data": {
             "types": ["overall", *by_type.columns],
             "positions": players.POSITION_NAMES,

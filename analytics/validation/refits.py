@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from touchline.analytics.actions import read_actions
 from touchline.analytics.paths import read_impacts
+from touchline.analytics.scope import linked_players
 from touchline.analytics.subsets import Subsets, distinct
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.models.metrics import learner
@@ -28,7 +29,10 @@ class MarkovRefits:
         fit = connection.execute(_FIT, {"pool": pool, "model": model}).one()
         settings = msgspec.convert(fit.settings, ModelSettings)
         self.subsets = Subsets(connection, settings, fit.settings_digest, match_ids)
-        self.impacts, self.players = read_impacts(connection, fit.edition_id), _players(connection)
+        self.impacts, self.players = (
+            read_impacts(connection, fit.edition_id),
+            linked_players(connection),
+        )
         steps = self.subsets.steps
         self.appearance, self.appearances = distinct(steps.match_id, steps.player_record_id)
 
@@ -64,7 +68,7 @@ class LearnedRefits:
                 )
                 parts.append(values.groupby(["match_id", "record_id"], as_index=False).sum())
             self.lessons = len(learned_from)
-            self.ratings = _by_player(pd.concat(parts), _players(self.connection))
+            self.ratings = _by_player(pd.concat(parts), linked_players(self.connection))
         return self.ratings
 
 
@@ -74,11 +78,6 @@ def refits_of(
     if model in MODELS:
         return MarkovRefits(connection, pool, model, match_ids)
     return LearnedRefits(connection, model, match_ids)
-
-
-def _players(connection: sa.Connection) -> dict[int, int]:
-    linked = sa.text("select record_id, player_id from store.player_records")
-    return dict(connection.execute(linked).all())
 
 
 def _by_player(ratings: pd.DataFrame, players: dict[int, int]) -> pd.DataFrame:

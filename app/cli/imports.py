@@ -91,6 +91,14 @@ commands.command("prices", help="Market values, wages and the ends of contracts.
 
 
 @commands.command()
+def clubs(context: typer.Context, file: File, decimal: Decimal = None) -> None:
+    """Squad values, rivals, attendances and coaches' first days, for `touchline pressure`."""
+    from touchline.jobs.imports import import_clubs
+
+    log.info("Facts taken: %d.", import_clubs(common.engine(context), file, decimal))
+
+
+@commands.command()
 def unmatched(context: typer.Context, format: FormatOption = Format.TABLE) -> None:
     """The names that found no player or team. As CSV, a draft of an alias file."""
     from touchline.sql.results import fetch

@@ -9,7 +9,16 @@ from typing import Annotated
 
 import typer
 
-from touchline.cli import curation, database, evidence, imports, pipeline, questions, scouting
+from touchline.cli import (
+    curation,
+    database,
+    evidence,
+    imports,
+    pipeline,
+    pressure,
+    questions,
+    scouting,
+)
 from touchline.cli.common import FAILED, log
 from touchline.sql.errors import TouchlineError
 
@@ -24,6 +33,7 @@ app.add_typer(pipeline.commands)
 app.add_typer(questions.commands)
 app.add_typer(scouting.commands)
 app.add_typer(evidence.commands)
+app.add_typer(pressure.commands, name="pressure")
 app.add_typer(curation.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(pipeline.downloads, name="download")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 MAX_PRINTED_ROWS = 1000
 PIPE_WIDTH = 10_000  # so that nothing wraps in a log or a pipe
 _DECIMALS = {"seconds": 1, "level": 2} | dict.fromkeys(
-    ["minutes", "market_value", "wage", "percentile", "price_percentile", "surplus"], 0
+    ["minutes", "market_value", "wage", "surplus", "coach_days", "recent_points"], 0
 )
 
 log = logging.getLogger(__name__)
@@ -87,7 +87,7 @@ def _readable(value: Any, column: str) -> str:
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M}"
     if isinstance(value, float):
-        decimals = _DECIMALS.get(column, 4)
+        decimals = 0 if column.endswith("percentile") else _DECIMALS.get(column, 4)
         return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
     # A control character from a feed could drive the terminal.
     return "".join(letter if letter.isprintable() else " " for letter in as_text(value))

@@ -111,7 +111,7 @@ def similar(
     weights = {name: _amount(text) for name, text in common.pairs(weight, "--weight").items()}
     likeness = Likeness(better, team_adjusted, passes, physique, weights, min_minutes, limit)
     engine = common.engine(context, says_if_simulated=True)
-    answer = study(engine, similar, player, metric, likeness, _filters(context), season)
+    answer = study(engine, similar, player, metric, likeness, filters(context), season)
     show_frame(
         answer.rows, format, "Similar players", ["metric", "like_player", "competition", "season"]
     )
@@ -143,7 +143,7 @@ def bargains(
         common.engine(context, says_if_simulated=True),
         bargains,
         metric,
-        _filters(context),
+        filters(context),
         by=by,
         season=season,
         pool=pool,
@@ -196,7 +196,7 @@ def predict(
     show_frame(answer.rows, format, "Prediction", ["metric"])
 
 
-def _filters(context: typer.Context) -> "Filters":
+def filters(context: typer.Context) -> "Filters":
     """From the command's options of the same names."""
     from touchline.analytics.profiles import Filters
 

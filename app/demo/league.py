@@ -50,6 +50,7 @@ class Player:
     position: Position
     shirt_number: int
     skill: float  # in standard deviations; no file gives it away
+    nerves: float = 0  # skill lost on the ball, in the second half of a level match
 
     @property
     def name(self) -> str:

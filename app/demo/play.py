@@ -286,7 +286,10 @@ class _Game:
     def skill(self, slot: int | None = None) -> float:
         player: Player = self.side.on_pitch[slot or self.slot]
         is_home = self.side is self.record.home
-        return player.skill + self.side.club.coaching + HOME_ADVANTAGE * is_home
+        skill = player.skill + self.side.club.coaching + HOME_ADVANTAGE * is_home
+        if player.nerves and slot is None and self.record.period == 2:
+            skill -= player.nerves * (self.record.home.goals == self.record.away.goals)
+        return skill
 
     def happens(self, probability: float) -> bool:
         return self.random.random() < probability

@@ -15,6 +15,7 @@ from touchline.demo.league import (
 from touchline.demo.opta_files import write_f7, write_f24, write_f40
 from touchline.demo.play import play_match
 from touchline.jobs.nightly import Progress
+from touchline.sql.vocabulary import Position
 
 SWAPS_FOR_EACH_CLUB = 3  # between seasons
 
@@ -35,13 +36,20 @@ def simulate(
     *,
     seasons: int = 1,
     team_effect: float = 0,
+    nerves: float = 0,
 ) -> Season:
-    """Clubs' coaching is spread evenly from -team_effect to +team_effect, in units of skill."""
+    """Clubs' coaching is spread evenly from -team_effect to +team_effect, in units of skill.
+
+    The first club's first central midfielder is the one with `nerves`.
+    """
     random = Random(seed)
     clubs = [
         replace(club, coaching=team_effect * (2 * number / (teams - 1) - 1))
         for number, club in enumerate(invent_clubs(random, teams))
     ]
+    squad = clubs[0].squad
+    choker = [player.position for player in squad].index(Position.CM)
+    squad[choker] = replace(squad[choker], nerves=nerves)
     truth = Season(clubs, {})
     folder.mkdir(parents=True, exist_ok=True)
     for year in range(FIRST_SEASON, FIRST_SEASON + seasons):

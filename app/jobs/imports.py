@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from touchline.analytics.lookup import find_player, find_team, pick
 from touchline.etl.documents import Rejection, find_files, printable
+from touchline.etl.outside.context import read_context
 from touchline.etl.outside.figures import Kind, Layout, read_figures
 from touchline.etl.outside.matching import alias_key, match_imports
 from touchline.etl.outside.odds import read_odds
@@ -18,7 +20,12 @@ from touchline.etl.sheets import read_sheets
 from touchline.sql.database import job_lock, upsert
 from touchline.sql.errors import TouchlineError
 from touchline.sql.schema import migrate
-from touchline.sql.tables.outside import outside_aliases, outside_figures, outside_results
+from touchline.sql.tables.outside import (
+    club_facts,
+    outside_aliases,
+    outside_figures,
+    outside_results,
+)
 
 NOBODY = "none"
 
@@ -109,6 +116,34 @@ def import_aliases(engine: sa.Engine, path: Path) -> int:
             connection.execute(upsert(outside_aliases), values)
         match_imports(connection)
     return len(aliases)
+
+
+def import_clubs(engine: sa.Engine, path: Path, decimal: str | None = None) -> int:
+    """Each kind of fact in the file replaces that kind, for the teams that it is given for."""
+    with _importing(engine) as connection:
+        team_id = cache(partial(find_team, connection))
+        facts = []
+        for sheet, line, fact in read_context(path, decimal):
+            try:
+                own, other = team_id(fact.team), team_id(fact.rival) if fact.rival else 0
+            except TouchlineError as error:
+                raise sheet.error(line, str(error)) from None
+            facts.append(
+                dict(
+                    zip(
+                        club_facts.c.keys(),
+                        [fact.kind, own, other, fact.day, fact.value],
+                        strict=True,
+                    )
+                )
+            )
+        if not facts:
+            raise TouchlineError(f"{path}: no row has a squad value, rival, attendance or coach")
+        given = {(fact["kind"], fact["team_record_id"]) for fact in facts}
+        is_given = sa.tuple_(club_facts.c.kind, club_facts.c.team_record_id).in_(given)
+        connection.execute(club_facts.delete().where(is_given))
+        connection.execute(upsert(club_facts), facts)
+    return len(facts)
 
 
 def forget(engine: sa.Engine, source: str) -> str:

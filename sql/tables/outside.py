@@ -49,3 +49,13 @@ outside_aliases = sa.Table(
     key("team", sa.Text),
     optional("record_id", sa.Integer),
 )
+
+club_facts = sa.Table(
+    "club_facts",
+    metadata,
+    key("kind", sa.Text),
+    key("team_record_id", sa.Integer),
+    key("other_record_id", sa.Integer),
+    key("day", sa.Date),
+    optional("value", sa.Double),
+)

@@ -25,6 +25,7 @@ FILES = (
     "outside",
     "studies",
     "spadl",
+    "pressure",
 )
 
 

@@ -4,7 +4,8 @@ select md5(concat_ws(
     ' ',
     (select string_agg(cast(edition_id as text), ',' order by edition_id) from store.fits),
     (select concat(extract(epoch from max(imported_at)), sum(match_id)) from store.outside_results),
-    (select concat(extract(epoch from max(imported_at)), sum(player_record_id)) from store.outside_figures)
+    (select concat(extract(epoch from max(imported_at)), sum(player_record_id)) from store.outside_figures),
+    (select sum(hashtext(cast(fact as text))) from store.club_facts as fact)
 )) as inputs_digest;
 
 create or replace view store.answers as

@@ -1,0 +1,1 @@
+"""Choke or Shine (Bransen et al., 2019): who performs under pressure."""
