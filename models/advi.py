@@ -19,12 +19,15 @@ STEPS = 1500
 FIRST_KNOT, LATER_KNOTS = 0.3, 0.05
 
 
-def fit_knots(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: float) -> Floats:
-    """The posterior mean by knot and feature. `basis` spreads each row over the knots."""
+def require_extra() -> None:
     if not find_spec("numpyro"):
         raise TouchlineError(
             "win probability needs the extra: pip install '.[pressure]' in Touchline's folder"
         )
+
+
+def fit_knots(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: float) -> Floats:
+    """The posterior mean by knot and feature. `basis` spreads each row over the knots."""
     arrays = io.BytesIO()
     np.savez(arrays, x, basis, exposure, counts, weight)
     done = subprocess.run(

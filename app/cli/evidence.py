@@ -87,5 +87,6 @@ def report(
     from touchline.analytics.report.page import write_report
     from touchline.analytics.scope import Scope
 
-    title = write_report(common.engine(context), file, metric, Scope(competition, season, pool))
+    engine = common.engine(context, says_if_simulated=True)
+    title = write_report(engine, file, metric, Scope(competition, season, pool))
     log.info("Wrote %s, on %s.", file, title)

@@ -15,6 +15,7 @@ from touchline.analytics.studies import Answer, study
 from touchline.etl.outside.context import read_pairs
 from touchline.jobs import nightly
 from touchline.jobs.due import Request
+from touchline.models.advi import require_extra
 from touchline.sql.errors import TouchlineError
 from touchline.sql.schema import may_write, reading
 
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def study_pressure(engine: sa.Engine, within: Scope, pairs: Path | None) -> Answer:
+    require_extra()
     with reading(engine) as connection:
         if not may_write(connection):
             raise TouchlineError("this study trains models, which takes the owner's login")
