@@ -9,7 +9,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.sql.database import upsert
-from touchline.sql.frames import as_table
+from touchline.sql.frames import records
 from touchline.sql.schema import may_write, reading
 from touchline.sql.tables.studies import studies
 
@@ -62,9 +62,7 @@ def study(
 
 def _parts(rows: pd.DataFrame, keys: list[str]) -> list[tuple[Any, list[dict[str, Any]]]]:
     parts: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
-    table = as_table(rows)
-    for values in table.rows:
-        row = dict(zip(table.columns, values, strict=True))
+    for row in records(rows):
         parts.setdefault(tuple(row[key] for key in keys), []).append(row)
     # In one order, so that two studies at once cannot deadlock.
     return sorted(parts.items(), key=lambda part: str(part[0]))

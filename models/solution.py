@@ -16,7 +16,7 @@ from touchline.models.markov import (
     ModelSettings,
 )
 from touchline.models.value_iteration import Floats, Integers, Transitions, Values, value_iteration
-from touchline.models.worth import Worth, pair_key
+from touchline.models.worth import Worth, pair_key, place_among
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,8 @@ class _Smoother:
         return value + (mean - value) * borrowed / np.where(borrowed, seen + borrowed, 1)
 
     def _find(self, keys: Integers) -> tuple[Floats, Floats]:
-        place = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        is_there = self.keys[place] == keys
-        return self.seen[place] * is_there, self.values[place] * is_there
+        place = place_among(self.keys, keys)
+        return np.append(self.seen, 0)[place], np.append(self.values, 0)[place]
 
 
 def _swing(states: _Smoother, settings: ModelSettings) -> Floats:

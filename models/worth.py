@@ -54,7 +54,7 @@ class Worth:
 
     def terms(self, steps: Steps) -> Floats:
         """What an Impact weighs, a row each, in the actor's view. NaN for what was never seen."""
-        pair = _place(self.pairs, pair_key(steps.state, steps.action % SHARED))
+        pair = place_among(self.pairs, pair_key(steps.state, steps.action % SHARED))
         of_pair = np.searchsorted(self.states, self.pairs // SHARED)
         q_value, value, swing, next_value = (
             np.append(column, np.nan)
@@ -65,7 +65,7 @@ class Worth:
                 self.reward + self.value,
             )
         )
-        next_value = next_value[_place(self.states, steps.next_state)] * steps.next_sign
+        next_value = next_value[place_among(self.states, steps.next_state)] * steps.next_sign
         return np.array([q_value[pair], next_value, value[pair], swing[pair]]) * steps.actor_sign
 
 
@@ -82,7 +82,7 @@ def pair_key(state: Column, action: Column) -> Column:
     return state.astype(np.int64) * SHARED + action
 
 
-def _place(known: Column, wanted: Column) -> Column:
+def place_among(known: Column, wanted: Column) -> Column:
     """One past the end for whatever is not there."""
     place = np.searchsorted(known, wanted)
     return np.where(np.append(known, -1)[place] == wanted, place, len(known))

@@ -22,3 +22,8 @@ def as_table(rows: pd.DataFrame) -> Table:
     """With Python's own values, and None for whatever is missing."""
     cells = rows.astype(object).where(rows.notna(), None)
     return Table(list(map(str, rows.columns)), cells.to_numpy().tolist())
+
+
+def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    table = as_table(rows)
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]

@@ -56,6 +56,14 @@ def may_write(connection: sa.Connection) -> bool:
 
 
 @contextmanager
+def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """One transaction on an up-to-date database, while no job runs."""
+    migrate(engine)
+    with job_lock(engine) as connection:
+        yield connection
+
+
+@contextmanager
 def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
     """One read-only snapshot, so that an answer of several queries cannot straddle a fit."""
     with engine.connect() as connection:

@@ -1,7 +1,6 @@
 """Questions about the stored study of pressure. Only views, so a read-only login will do."""
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from touchline.sql.frames import frame
 # The nine figures of a pressure profile count together for as much as this many involvement types.
 PRESSURE_WEIGHT = 9
 _NOT_STUDIED = "run `touchline pressure` for that season first"
+_NOT_A_REGULAR = f"only regular outfield players are studied; if he is one, {_NOT_STUDIED}"
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +52,7 @@ def player(connection: sa.Connection, name: str | int) -> pd.DataFrame:
     player_id = find_player(connection, name)
     levels = stored(connection, "pressure_ratings", "player_id = :id", id=player_id)
     if levels.empty:
-        raise TouchlineError(
-            f"only regular outfield players are studied; if he is one, {_NOT_STUDIED}"
-        )
+        raise TouchlineError(_NOT_A_REGULAR)
     verdicts = frame(
         connection, "select * from pressure_differences where player_id = :id", id=player_id
     )
@@ -90,7 +88,7 @@ def replacements(
     limit: int = 10,
 ) -> pd.DataFrame:
     """Those who play as he does, and respond to pressure as he does."""
-    everyone = replace(Likeness(), limit=10**6)
+    everyone = Likeness(limit=10**6)
     rows = similar(connection, name, DEFAULT_METRIC, everyone, filters, season).rows
     if rows.empty:
         return rows
@@ -101,9 +99,7 @@ def replacements(
         seasons=list(set(rows.season)),
     )
     if rows.like_player_id[0] not in set(levels.player_id):
-        raise TouchlineError(
-            f"only regular outfield players are studied; if he is one, {_NOT_STUDIED}"
-        )
+        raise TouchlineError(_NOT_A_REGULAR)
 
     # A figure counts only as far as it is more than noise, and so is drawn towards his position's.
     peers = levels.groupby(["position", "aspect", "level"])

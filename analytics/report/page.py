@@ -15,7 +15,7 @@ from touchline.analytics.report.evidence import CELLS
 from touchline.models.metrics import METRICS
 from touchline.sql.errors import TouchlineError
 from touchline.sql.files import replacing
-from touchline.sql.frames import frame
+from touchline.sql.frames import frame, records
 from touchline.sql.queries import query
 from touchline.sql.schema import reading
 
@@ -55,7 +55,7 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
     cells = values.value.groupby([values.player_id, values.competition, cell]).sum().unstack()
     cells = cells.reindex(columns=range(CELLS * CELLS // 2)).fillna(0)
     result = "{kickoff_at:%d %b}: {home_team} {home_goals}-{away_goals} {away_team}"
-    results = [result.format_map(match) for match in players.records(matches)]
+    results = [result.format_map(match) for match in records(matches)]
     leagues, seasons = (", ".join(sorted(set(matches[column]))) for column in scope.SEASON)
     return {
         "title": f"{leagues} {seasons}",

@@ -8,7 +8,7 @@ import pandas as pd
 from touchline.analytics import scope
 from touchline.analytics.profiles import KEY, Filters, Profiles
 from touchline.analytics.similarity import Likeness, neighbours
-from touchline.sql.frames import as_table
+from touchline.sql.frames import records
 from touchline.sql.vocabulary import OUTFIELD
 
 POSITION_NAMES = dict(
@@ -27,11 +27,6 @@ TYPES_SHOWN = {
     "W": _ATTACKING,
     "ST": _ATTACKING,
 }
-
-
-def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    table = as_table(rows)
-    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
 
 
 def top_tens(profiles: Profiles, by_type: pd.DataFrame) -> list[dict[str, Any]]:

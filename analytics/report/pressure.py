@@ -10,8 +10,7 @@ from touchline.analytics.pressure import questions
 from touchline.analytics.pressure.chart import draw
 from touchline.analytics.report import figures
 from touchline.analytics.report.evidence import Exhibit
-from touchline.analytics.report.players import records
-from touchline.sql.frames import frame
+from touchline.sql.frames import frame, records
 
 CHARTS = 3
 

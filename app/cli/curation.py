@@ -27,12 +27,9 @@ class Model(StrEnum):
 
 @contextmanager
 def _changing(context: typer.Context) -> Iterator["sa.Connection"]:
-    from touchline.sql.database import job_lock
-    from touchline.sql.schema import migrate
+    from touchline.sql.schema import writing
 
-    engine = common.engine(context)
-    migrate(engine)
-    with job_lock(engine) as connection:
+    with writing(common.engine(context)) as connection:
         yield connection
 
 

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from touchline.analytics.paths import read_impacts, read_steps, read_worth
 from touchline.models.markov import ModelSettings
 from touchline.models.metrics import metrics_of
-from touchline.models.worth import Column, earned
+from touchline.models.worth import Column, earned, place_among
 from touchline.sql.copy import Ragged, copy_columns, read_arrays
 from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits
@@ -123,9 +123,7 @@ def _key(match_id: Column, player_record_id: Column) -> Column:
 
 def _sums(keys: Column, earnings: _Earnings) -> Iterator[tuple[str, dict[str, object]]]:
     """For each appearance, in the order of its key. What nobody did goes to a spare row."""
-    theirs = _key(earnings.match_id, earnings.player_record_id)
-    row = np.searchsorted(keys, theirs)
-    row[np.append(keys, -1)[row] != theirs] = len(keys)
+    row = place_among(keys, _key(earnings.match_id, earnings.player_record_id))
     cell = row * _TYPES + earnings.type_id
 
     def by_type(weights: Column | None) -> Column:

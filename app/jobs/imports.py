@@ -1,7 +1,6 @@
 """Import odds, outside ratings, prices and the aliases for their names."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -17,9 +16,9 @@ from touchline.etl.outside.figures import Kind, Layout, read_figures
 from touchline.etl.outside.matching import alias_key, match_imports
 from touchline.etl.outside.odds import read_odds
 from touchline.etl.sheets import read_sheets
-from touchline.sql.database import job_lock, upsert
+from touchline.sql.database import upsert
 from touchline.sql.errors import TouchlineError
-from touchline.sql.schema import migrate
+from touchline.sql.schema import writing
 from touchline.sql.tables.outside import (
     club_facts,
     outside_aliases,
@@ -55,7 +54,7 @@ def import_odds(engine: sa.Engine, paths: Sequence[Path], decimal: str | None = 
         n: statement.excluded[n] for n in ("home_goals", "away_goals", "offers", "imported_at")
     }
     statement = statement.on_conflict_do_update(index_elements=identity, set_=renewed)
-    with _importing(engine) as connection:
+    with writing(engine) as connection:
         if rows:
             connection.execute(statement.returning(outside_results.c.result_id), [*rows.values()])
         match_imports(connection)
@@ -70,7 +69,7 @@ def import_figures(engine: sa.Engine, path: Path, kind: Kind, layout: Layout) ->
         layout.source or printable(path.name).partition(".")[0],
         layout.competition,
     )
-    with _importing(engine) as connection:
+    with writing(engine) as connection:
         stored = connection.execute(
             sa.text("select distinct competition, store.season_year(season) as year from matches")
         ).all()
@@ -96,7 +95,7 @@ def import_aliases(engine: sa.Engine, path: Path) -> int:
     sheets = read_sheets(path, {name: [name] for name in fields}, [["alias"], ["same_as"]])
     finders = {"player": find_player, "team": find_team}
     aliases: dict[tuple[str, str, str], int | None] = {}
-    with _importing(engine) as connection:
+    with writing(engine) as connection:
         for sheet in sheets:
             for line, row in enumerate(zip(*map(sheet.texts, fields), strict=True)):
                 kind, alias, team, same_as = row[0].lower() or "player", *row[1:]
@@ -120,7 +119,7 @@ def import_aliases(engine: sa.Engine, path: Path) -> int:
 
 def import_clubs(engine: sa.Engine, path: Path, decimal: str | None = None) -> int:
     """Each kind of fact in the file replaces that kind, for the teams that it is given for."""
-    with _importing(engine) as connection:
+    with writing(engine) as connection:
         team_id = cache(partial(find_team, connection))
         facts = []
         for sheet, line, fact in read_context(path, decimal):
@@ -149,19 +148,12 @@ def import_clubs(engine: sa.Engine, path: Path, decimal: str | None = None) -> i
 def forget(engine: sa.Engine, source: str) -> str:
     """Remove a source's ratings and prices, or a division's odds. Returns its name."""
     columns = outside_figures.c.source, outside_results.c.division
-    with _importing(engine) as connection:
+    with writing(engine) as connection:
         sources = connection.scalars(sa.union(*map(sa.select, columns))).all()
         source = pick("source", source, sources)
         for column in columns:
             connection.execute(sa.delete(column.table).where(column == source))
     return source
-
-
-@contextmanager
-def _importing(engine: sa.Engine) -> Iterator[sa.Connection]:
-    migrate(engine)
-    with job_lock(engine) as connection:
-        yield connection
 
 
 def _matched(connection: sa.Connection, link: sa.Column[Any]) -> int:

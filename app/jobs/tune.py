@@ -13,9 +13,8 @@ from touchline.jobs import curation, markov
 from touchline.jobs.due import current_settings
 from touchline.jobs.nightly import Progress
 from touchline.models.markov import MODELS, ModelSettings
-from touchline.sql.database import job_lock
 from touchline.sql.errors import TouchlineError
-from touchline.sql.schema import migrate
+from touchline.sql.schema import writing
 from touchline.sql.tables.fits import fits, state_paths
 
 FEWEST_MATCHES = 2 * tuning.FOLDS
@@ -30,8 +29,7 @@ def tune(
     progress: Progress = lambda *_: None,
 ) -> pd.DataFrame:
     model, tried = pick("model", model, MODELS), count()
-    migrate(engine)
-    with job_lock(engine) as connection:
+    with writing(engine) as connection:
         matches = scope.Scope(pool=pool).narrow(scope.rated_matches(connection))
         pool = matches.pool.mode()[0]
         match_ids = matches.match_id[matches.pool == pool].tolist()
