@@ -29,7 +29,8 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure
+bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure \
+	bench-passes
 
 bench-ingest bench-rating: .venv-socceraction/installed
 

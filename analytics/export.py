@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import msgspec
 
 from touchline.sql.errors import TouchlineError
+from touchline.sql.extras import require_extra
 from touchline.sql.files import replacing
 from touchline.sql.results import BATCH_ROWS, Table
 
@@ -69,13 +70,9 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _write_parquet(table: Table, file: Path) -> None:
-    try:
-        import pyarrow as pa
-        from pyarrow import parquet
-    except ImportError:
-        raise TouchlineError(
-            "Parquet needs the extra: pip install '.[parquet]' in Touchline's folder"
-        ) from None
+    require_extra("parquet", "Parquet")
+    import pyarrow as pa
+    from pyarrow import parquet
 
     # By PostgreSQL's type id, since a batch of nulls would not show its type.
     types = {

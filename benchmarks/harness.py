@@ -35,7 +35,7 @@ class Bench:
     def database(self, *paths):
         """A new one, with these files loaded and rated."""
         db = Database(sa.make_url(self.new_database()))
-        db.run(*paths)
+        db.run(*paths)  # with none, it only makes the tables
         return db
 
     def wyscout_leagues(self):

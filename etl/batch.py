@@ -12,13 +12,15 @@ import sqlalchemy as sa
 
 from touchline.etl import workers
 from touchline.etl.deliveries import Key, Outcome
-from touchline.etl.documents import Document, Rejection, find_files, open_documents
+from touchline.etl.documents import MB, Document, Rejection, find_files, open_documents
 from touchline.etl.ledger import Ledger
 from touchline.etl.readers import recognise
+from touchline.etl.readers.formats import Format
 from touchline.sql.database import job_lock
 from touchline.sql.tables.matches import deliveries
 
 MAX_WORKERS = 4  # each takes two connections
+LARGE_BYTES = 32 * MB  # too large to queue up
 
 
 @dataclass
@@ -39,19 +41,23 @@ def load_paths(
     *,
     again: bool = False,
     jobs: int | None = None,
+    format: Format | None = None,
     on_progress: Callable[[int, int, int], None] = lambda files, of_files, matches: None,
 ) -> Report:
-    """`again` reads files that the ledger knows, and brings back removed matches."""
+    """`again` reads files that the ledger knows, and brings back removed matches.
+
+    Without a `format` for every file, each is one of football's event feeds.
+    """
     jobs = jobs or min(os.cpu_count() or 1, MAX_WORKERS)
     with (
         job_lock(engine, shared=True) as connection,
         workers.start_workers(engine.url, jobs) as pool,
     ):
-        batch = _Batch(
-            engine, pool, Ledger(connection, roots, forget=again), again, 4 * jobs, on_progress
-        )
+        ledger = Ledger(connection, roots, forget=again)
+        batch = _Batch(engine, pool, ledger, format, again, 4 * jobs, on_progress)
         batch.load(list(find_files(roots)))
-        batch.rebuild_stale()
+        if not format:
+            batch.rebuild_stale()
         batch.ledger.save(connection, run_id)
     batch.report.rejections = batch.ledger.rejections
     return batch.report
@@ -62,6 +68,7 @@ class _Batch:
     engine: sa.Engine
     pool: Executor
     ledger: Ledger
+    format: Format | None
     restore: bool
     queue_length: int
     on_progress: Callable[[int, int, int], None]
@@ -106,7 +113,7 @@ class _Batch:
             self.report.files_skipped += 1
         else:
             with workers.blaming_the_file() as recognising:
-                format, parts = recognise(document)
+                format, parts = (self.format, [document]) if self.format else recognise(document)
             self._note(document.path, recognising)
             for part in [] if recognising.error else parts:
                 if format.has_events and self.sheets:
@@ -114,11 +121,11 @@ class _Batch:
                     self.sheets.clear()
                 task = self.pool.submit(workers.load, format, part, self.restore)
                 self.sheets += [] if format.has_events else [task]
-                self._enqueue(part.path, task)
+                self._enqueue(part.path, task, len(part.data))
 
-    def _enqueue(self, path: str, task: Future[workers.Result]) -> None:
+    def _enqueue(self, path: str, task: Future[workers.Result], size: int = 0) -> None:
         self.queue.append((path, task))
-        self._wait_until(self.queue_length)
+        self._wait_until(1 if size > LARGE_BYTES else self.queue_length)
 
     def _wait_until(self, length: int) -> None:
         while len(self.queue) > length:

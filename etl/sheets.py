@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,7 +21,8 @@ MAX_BYTES = 100 * MB  # once unpacked
 MAX_ROWS = 200_000
 MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 50
-_EMPTY = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "na", "n/a", "#n/a", "nan", "null"}
+SEPARATORS = ",;\t|"
+EMPTY = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "na", "n/a", "#n/a", "nan", "null"}
 
 T = TypeVar("T")
 # For each field, the headings that it may have, the likeliest first.
@@ -51,9 +53,27 @@ class Sheet:
         return TouchlineError(f"{self.path}, line {self.lines[row]}: {cause}")
 
 
+@lru_cache(4096)
 def heading_key(heading: object) -> str:
     """ "Market value (€)" and "market_value" are one heading."""
     return "".join(words(str(heading or "").partition("(")[0]))
+
+
+def find_fields(
+    header: Sequence[Any], headings: Headings, required: Sequence[Sequence[str]]
+) -> dict[str, int]:
+    """Each field's column, or nothing unless the row has one field of each `required` group."""
+    keys = list(map(heading_key, header))
+    fields = {}
+    for field, names in headings.items():
+        if key := next((key for key in map(heading_key, names) if key in keys), None):
+            fields[field] = keys.index(key)
+    if not all(fields.keys() & set(group) for group in required):
+        return {}
+    for column in fields.values():
+        if keys.count(keys[column]) > 1:
+            raise TouchlineError(f"two columns have the heading {header[column]}")
+    return fields
 
 
 def read_sheets(path: Path, headings: Headings, required: Sequence[Sequence[str]]) -> list[Sheet]:
@@ -89,7 +109,7 @@ def _csv_sheet(
     name: str, text: str, headings: Headings, required: Sequence[Sequence[str]]
 ) -> list[Sheet]:
     """The separator is the one that gives the headings."""
-    for separator in ",;\t|":
+    for separator in SEPARATORS:
         reader = csv.reader(
             io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
         )
@@ -133,18 +153,13 @@ def _sheet(
 ) -> Sheet | None:
     rows = iter(rows)
     for _, header in islice(rows, MAX_TITLE_ROWS):
-        keys = list(map(heading_key, header))
-        fields = {}
-        for field, names in headings.items():
-            if key := next((key for key in map(heading_key, names) if key in keys), None):
-                fields[field] = keys.index(key)
-        if all(fields.keys() & set(group) for group in required):
-            break
+        try:
+            if fields := find_fields(header, headings, required):
+                break
+        except TouchlineError as error:
+            raise TouchlineError(f"{name}: {error}") from None
     else:
         return None
-    for column in fields.values():
-        if keys.count(keys[column]) > 1:
-            raise TouchlineError(f"{name}: two columns have the heading {header[column]}")
     sheet = Sheet(name, [str(cell or "").strip() for cell in header], fields, [], [])
     for line, row in rows:
         if line > MAX_ROWS:
@@ -163,7 +178,7 @@ def _cell(row: Sequence[Any], column: int | None) -> Cell:
     if cell is None or isinstance(cell, int | float | date):
         return cell
     text = " ".join(html.unescape(str(cell)).replace("\0", "").split())  # scraped: N&#39;Diaye
-    return None if text.lower() in _EMPTY else text
+    return None if text.lower() in EMPTY else text
 
 
 def _check_size(name: str, size: int) -> None:

@@ -18,6 +18,7 @@ import sqlalchemy as sa
 from touchline.etl.deliveries import Key, Outcome
 from touchline.etl.documents import Document
 from touchline.etl.feed import FeedError, MatchEvents, MatchSheet
+from touchline.etl.games import Game, store_game
 from touchline.etl.loading import Loader
 from touchline.etl.readers.formats import Format
 from touchline.sql.database import create_engine
@@ -48,6 +49,8 @@ def load(format: Format, document: Document, restore: bool) -> Result:
                 result.outcomes[_loader.store_match(content, document, restore)] += 1
             elif isinstance(content, MatchSheet):
                 _loader.store_sheet(content, document)
+            elif isinstance(content, Game):
+                result.outcomes[store_game(_loader.engine, content, document)] += 1
             else:
                 _loader.register.store(content, document.saved_at)
     return result

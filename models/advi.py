@@ -6,7 +6,6 @@ It runs as a program of its own. JAX leaves threads behind, and a later load mus
 import io
 import subprocess
 import sys
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -17,13 +16,6 @@ from touchline.sql.errors import TouchlineError
 STEPS = 1500
 # The first knot may be far from 0, and each later one only a little from the last.
 FIRST_KNOT, LATER_KNOTS = 0.3, 0.05
-
-
-def require_extra() -> None:
-    if not find_spec("numpyro"):
-        raise TouchlineError(
-            "win probability needs the extra: pip install '.[pressure]' in Touchline's folder"
-        )
 
 
 def fit_knots(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: float) -> Floats:

@@ -26,7 +26,7 @@ _WIRE_TYPES: dict[type, str] = {
     sa.Double: ">f8",
     sa.DateTime: ">i8",  # microseconds since 2000 began
 }
-_OIDS: dict[type, int] = {sa.SmallInteger: 21, sa.Integer: 23, sa.Double: 701}
+_OIDS: dict[type, int] = {sa.SmallInteger: 21, sa.Integer: 23, sa.REAL: 700, sa.Double: 701}
 _MAX_PADDED_BYTES = 4 << 20
 _to_json = msgspec.json.Encoder().encode
 
@@ -50,25 +50,35 @@ class Ragged(NamedTuple):
     def of(cls, table: NDArray[Any], is_kept: NDArray[np.bool_]) -> "Ragged":
         return cls(table[is_kept], is_kept.sum(axis=1))
 
+    @classmethod
+    def whole(cls, table: NDArray[Any]) -> "Ragged":
+        return cls(table.ravel(), np.full(len(table), np.prod(table.shape[1:])))
+
 
 def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str, Any]) -> None:
     """Append rows, given as one sequence (or one number for all) for each of the table's columns.
 
     NaN in a number and None in text are NULL.
     """
-    rows = max(
-        len(column)
-        for column in values.values()
-        if not (np.isscalar(column) or isinstance(column, Ragged))
-    )
-    if rows:
-        fields = [_field(column, values[column.name], rows) for column in table.c]
-        payload = io.BytesIO(_HEADER + _encode(fields) + _TRAILER)
+    if rows := encode_columns(table, values):
         names = ", ".join(f'"{column.name}"' for column in table.c)
         cursor: Any = connection.connection.cursor()
         cursor.copy_expert(
-            f"copy {table.fullname} ({names}) from stdin (format binary)", payload, 1 << 20
+            f"copy {table.fullname} ({names}) from stdin (format binary)",
+            io.BytesIO(_HEADER + rows + _TRAILER),
+            1 << 20,
         )
+
+
+def encode_columns(table: sa.Table, values: Mapping[str, Any]) -> bytes:
+    rows = max(
+        len(column.counts if isinstance(column, Ragged) else column)
+        for column in values.values()
+        if not np.isscalar(column)
+    )
+    return (
+        _encode([_field(column, values[column.name], rows) for column in table.c]) if rows else b""
+    )
 
 
 def read_columns(

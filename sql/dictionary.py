@@ -4,7 +4,7 @@ from itertools import groupby
 
 import sqlalchemy as sa
 
-from touchline.sql.views import glossary
+from touchline.sql.glossary import glossary
 
 _INTRODUCTION = """# Data dictionary
 

@@ -7,8 +7,9 @@ from psycopg2 import extensions
 
 from touchline.sql.database import lock
 from touchline.sql.errors import TouchlineError
+from touchline.sql.glossary import glossary
 from touchline.sql.tables.ledger import reader_login
-from touchline.sql.views import glossary, grant_reading, reader_role
+from touchline.sql.views import grant_reading, reader_role
 
 
 def reader_url(engine: sa.Engine) -> sa.URL:

@@ -101,3 +101,8 @@ METRES_PER_X, METRES_PER_Y = 1.05, 0.68
 
 # Of two feeds of one match the earlier one here counts, and its names are the ones shown.
 PROVIDERS = ("opta", "statsperform", "statsbomb", "wyscout")
+
+
+# A tracked frame has the acting team's players, then the opponents, in metres from the centre spot.
+SIDE = 11
+PITCH_METRES = 105, 68

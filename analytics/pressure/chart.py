@@ -8,8 +8,6 @@ from matplotlib.axes import Axes
 
 from touchline.analytics.pressure.questions import outlook
 from touchline.analytics.report import figures
-from touchline.sql.errors import TouchlineError
-from touchline.sql.files import replacing
 
 SIZE = 7.5, 4.5
 
@@ -38,10 +36,5 @@ def draw(axes: Axes, match: pd.Series, frames: pd.DataFrame) -> None:
 
 
 def write_chart(connection: sa.Connection, match_id: int, file: Path) -> None:
-    kind = file.suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg", "pdf"):
-        raise TouchlineError(f"{file} must end in .png, .svg or .pdf")
-    match, frames = outlook(connection, match_id)
-    with figures.new_axes(SIZE) as axes, replacing(file) as draft:
-        draw(axes, match, frames)
-        figures.save(axes, draft, kind, dpi=150)
+    with figures.drawing(file, SIZE) as axes:
+        draw(axes, *outlook(connection, match_id))

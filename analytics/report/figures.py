@@ -17,6 +17,9 @@ from matplotlib.figure import Figure
 from mplsoccer import Pitch
 from numpy.typing import NDArray
 
+from touchline.sql.errors import TouchlineError
+from touchline.sql.files import replacing
+
 P = ParamSpec("P")
 EARNED, COST, INK, FAINT = "#12715b", "#c2502f", "#1c2826", "#9aa8a4"  # as in report.css
 _VALUES = LinearSegmentedColormap.from_list("value", [COST, "#ffffff", EARNED])
@@ -55,6 +58,17 @@ def picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
         return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
     return drawn
+
+
+@contextmanager
+def drawing(file: Path, size: tuple[float, float]) -> Iterator[Axes]:
+    """Axes that end up in the file."""
+    kind = file.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise TouchlineError(f"{file} must end in .png, .svg or .pdf")
+    with new_axes(size) as axes, replacing(file) as draft:
+        yield axes
+        save(axes, draft, kind, dpi=150)
 
 
 def save(axes: Axes, file: Path | io.BytesIO, format: str, **options: Any) -> None:

@@ -14,6 +14,7 @@ from touchline.cli import (
     database,
     evidence,
     imports,
+    passes,
     pipeline,
     pressure,
     questions,
@@ -34,6 +35,7 @@ app.add_typer(questions.commands)
 app.add_typer(scouting.commands)
 app.add_typer(evidence.commands)
 app.add_typer(pressure.commands, name="pressure")
+app.add_typer(passes.commands, name="passes")
 app.add_typer(curation.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(pipeline.downloads, name="download")

@@ -10,6 +10,7 @@ from touchline.cli.common import PoolOption, log
 from touchline.cli.output import Format, FormatOption, show
 
 if TYPE_CHECKING:
+    from touchline.etl.batch import Report
     from touchline.jobs.due import Request
 
 commands = typer.Typer()
@@ -136,17 +137,8 @@ def run_job(
             jobs=jobs,
             progress=progress,
         )
-    loading = report.loading
     if paths is not None:
-        outcomes = ", ".join(f"{count} {outcome}" for outcome, count in loading.outcomes.items())
-        skipped = (
-            f" Files skipped as unchanged: {loading.files_skipped}."
-            if loading.files_skipped
-            else ""
-        )
-        log.info("Matches: %s.%s", outcomes or "nothing new", skipped)
-    for rejection in loading.rejections:
-        log.error("Rejected %s: %s", rejection.path, rejection.error)
+        log_loading(report.loading, "Matches")
     with engine.connect() as connection:
         totals = status.summary(connection)
     if report.fitted:
@@ -167,5 +159,13 @@ def run_job(
         log.warning("Unfinished matches, held back from ratings: %d.", totals.unfinished)
     if totals.suspect:
         log.warning("Matches that fail a check: %d. See `touchline status`.", totals.suspect)
-    if loading.rejections:
+    if report.loading.rejections:
         raise typer.Exit(common.REJECTED_FILES)
+
+
+def log_loading(loading: "Report", what: str) -> None:
+    outcomes = ", ".join(f"{count} {outcome}" for outcome, count in loading.outcomes.items())
+    skipped = f" Files skipped as unchanged: {n}." if (n := loading.files_skipped) else ""
+    log.info("%s: %s.%s", what, outcomes or "nothing new", skipped)
+    for rejection in loading.rejections:
+        log.error("Rejected %s: %s", rejection.path, rejection.error)

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from touchline.etl.batch import Report, load_paths
 from touchline.etl.linking.relink import relink
+from touchline.etl.readers.formats import Format
 from touchline.jobs.due import Request
 from touchline.jobs.fit import fit
 from touchline.sql.database import job_lock
@@ -39,22 +40,9 @@ def run(
 ) -> RunReport:
     """Load `paths` unless that is None, then refit what `request` covers unless that is."""
     show = progress or (lambda *_: None)
-    if missing := [path for path in paths or [] if not path.exists()]:
-        raise TouchlineError(f"{missing[0]} does not exist")
-    migrate(engine)
-    report = RunReport()
-    with _recorded(engine, command, report) as run_id:
+    with recorded(engine, command, paths) as (run_id, report):
         if paths is not None:
-            report.loading = load_paths(
-                engine,
-                paths,
-                run_id,
-                again=again,
-                jobs=jobs,
-                on_progress=lambda files, total, matches: show(
-                    f"Loading ({matches} matches)", files, total
-                ),
-            )
+            report.loading = load(engine, paths, run_id, again, jobs, show)
         if request:
             tasks = fit(engine, request, lambda done, total: show("Fitting", done, total))
             report.fitted = [(task.pool, task.model) for task in tasks]
@@ -64,8 +52,32 @@ def run(
     return report
 
 
+def load(
+    engine: sa.Engine,
+    paths: Sequence[Path],
+    run_id: int,
+    again: bool,
+    jobs: int | None,
+    progress: Progress,
+    format: Format | None = None,
+) -> Report:
+    def show(files: int, total: int, matches: int) -> None:
+        progress(f"Loading ({matches} matches)", files, total)
+
+    return load_paths(
+        engine, paths, run_id, again=again, jobs=jobs, format=format, on_progress=show
+    )
+
+
 @contextmanager
-def _recorded(engine: sa.Engine, command: str, report: RunReport) -> Iterator[int]:
+def recorded(
+    engine: sa.Engine, command: str, paths: Sequence[Path] | None
+) -> Iterator[tuple[int, RunReport]]:
+    """A run on an up-to-date database: its id, and the report that the ledger keeps of it."""
+    if missing := [path for path in paths or [] if not path.exists()]:
+        raise TouchlineError(f"{missing[0]} does not exist")
+    migrate(engine)
+    report = RunReport()
     with engine.begin() as connection:
         run_id = connection.execute(
             runs.insert().returning(runs.c.run_id), {"command": command}
@@ -86,7 +98,7 @@ def _recorded(engine: sa.Engine, command: str, report: RunReport) -> Iterator[in
             )
 
     try:
-        yield run_id
+        yield run_id, report
     except BaseException as error:
         with suppress(sa.exc.DBAPIError):  # the server may be what failed
             finish(f"{type(error).__name__}: {error}"[:500])

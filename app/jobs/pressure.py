@@ -15,15 +15,15 @@ from touchline.analytics.studies import Answer, study
 from touchline.etl.outside.context import read_pairs
 from touchline.jobs import nightly
 from touchline.jobs.due import Request
-from touchline.models.advi import require_extra
 from touchline.sql.errors import TouchlineError
+from touchline.sql.extras import require_extra
 from touchline.sql.schema import may_write, reading
 
 log = logging.getLogger(__name__)
 
 
 def study_pressure(engine: sa.Engine, within: Scope, pairs: Path | None) -> Answer:
-    require_extra()
+    require_extra("pressure", "win probability")
     with reading(engine) as connection:
         if not may_write(connection):
             raise TouchlineError("this study trains models, which takes the owner's login")

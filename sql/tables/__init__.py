@@ -1,15 +1,27 @@
-"""Table definitions. `glossary.toml` says what each table and column means."""
+"""Table definitions. `sql/glossary` says what each table and column means."""
 
-from touchline.sql.tables import fits, ledger, matches, outside, ratings, records, studies
+from touchline.sql.tables import (
+    fits,
+    games,
+    ledger,
+    matches,
+    outside,
+    passes,
+    ratings,
+    records,
+    studies,
+)
 from touchline.sql.tables.base import SCHEMA, metadata
 
 __all__ = [
     "SCHEMA",
     "fits",
+    "games",
     "ledger",
     "matches",
     "metadata",
     "outside",
+    "passes",
     "ratings",
     "records",
     "studies",

@@ -4,14 +4,13 @@ They are replaced in place after the last revision has run, so users' own views 
 them survive. Changing a file here, or the glossary, therefore takes a new revision.
 """
 
-import tomllib
 from collections.abc import Iterator
 from enum import IntEnum
 from importlib.resources import files
-from typing import Any
 
 import sqlalchemy as sa
 
+from touchline.sql.glossary import glossary
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
 
 # In order of dependence.
@@ -26,6 +25,8 @@ FILES = (
     "studies",
     "spadl",
     "pressure",
+    "trained",
+    "passes",
 )
 
 
@@ -40,10 +41,6 @@ def definitions() -> Iterator[str]:
     yield from map(_namer, (Type, Restart, Ending, Possession))
     for name in FILES:
         yield (files(__name__) / f"{name}.sql").read_text("utf-8")
-
-
-def glossary() -> dict[str, Any]:
-    return tomllib.loads((files("touchline.sql") / "glossary.toml").read_text("utf-8"))
 
 
 def reader_role(connection: sa.Connection) -> str:
@@ -68,7 +65,6 @@ def _namer(words: type[IntEnum]) -> str:
 
 
 def _comment(connection: sa.Connection) -> None:
-    """A column's name has one meaning everywhere, unless the glossary names its relation."""
     words = glossary()
     relations = words["views"] | {f"store.{name}": text for name, text in words["store"].items()}
     describe = sa.text(
@@ -77,10 +73,10 @@ def _comment(connection: sa.Connection) -> None:
     )
     for relation, meaning in relations.items():
         columns = connection.execute(describe, {"relation": relation}).all()
-        own = words["columns"].get(f"of_{relation.removeprefix('store.')}", {})
+        meanings = words["columns"][relation.removeprefix("store.")]
         comments = {f"{'view' if columns[0].relkind == 'v' else 'table'} {relation}": meaning}
         for name, _ in columns:
-            comments[f'column {relation}."{name}"'] = own.get(name) or words["columns"][name]
+            comments[f'column {relation}."{name}"'] = meanings[name]
         statements = "; ".join(f"comment on {target} is %s" for target in comments)
         connection.execution_options(no_parameters=False).exec_driver_sql(
             statements, tuple(comments.values())

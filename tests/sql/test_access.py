@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from tests.database import Database, assert_same_ratings, cli
 from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder
 from touchline.sql.embedded.server import EmbeddedServer
-from touchline.sql.views import glossary
+from touchline.sql.glossary import glossary
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from alembic.script import ScriptDirectory
 from tests.real_data import ROOT
 from touchline.sql import views
 from touchline.sql.errors import TouchlineError
+from touchline.sql.glossary import glossary
 from touchline.sql.schema import migrate, revisions
 
 SCRIPTS = ScriptDirectory(str(ROOT / "migrations"))
@@ -46,9 +47,7 @@ def test_file_names_give_the_revisions_in_order():
 
 def test_changed_views_come_with_a_revision():
     """Otherwise a database that is already up to date would never get them."""
-    digest = hashlib.sha256(repr([*views.definitions(), views.glossary()]).encode()).hexdigest()[
-        :16
-    ]
+    digest = hashlib.sha256(repr([*views.definitions(), glossary()]).encode()).hexdigest()[:16]
     assert SCRIPTS.get_revision("head").module.views_digest == digest
 
 
@@ -74,9 +73,8 @@ def test_every_relation_and_column_has_a_comment(rated):
             and relkind in ('r', 'v') and attnum > 0 and not attisdropped
     """)
     assert columns[columns.isna().any(axis=1)].to_dict("records") == []
-    assert {name for name in views.glossary()["columns"] if name[:3] != "of_"} == set(
-        columns.attname
-    )
+    described = {name for names in glossary()["columns"].values() for name in names}
+    assert described == set(columns.attname)
 
 
 def test_a_database_from_a_later_release_is_left_alone(db):

@@ -16,12 +16,13 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
+RATINGS = {"0001": 366.517468, "0004": 364.286261}
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
 def test_a_released_database_opens_whole_and_carries_on(db, rated, backup, tmp_path):
     db.cli("db", "restore", backup)
-    assert db.rows(KEPT) == [(3242, 4702, 56, 165, 366.517468)]
+    assert db.rows(KEPT) == [(3242, 4702, 56, 165, RATINGS[backup.stem])]
     assert db.value(
         "select round(cast(sum(value) as numeric), 6) from involvement_values"
     ) == db.value("select round(cast(sum(value) as numeric), 6) from player_match_ratings")

@@ -1,4 +1,4 @@
-"""The Python API: the command line's jobs and questions, answered in DataFrames."""
+"""The connection, with football's jobs and questions."""
 
 from os import PathLike
 from pathlib import Path
@@ -16,6 +16,7 @@ from touchline.analytics.similarity import Likeness, similar
 from touchline.analytics.studies import study
 from touchline.analytics.team_impact import team_impact
 from touchline.analytics.transfer import transfer
+from touchline.api.passes import Passes
 from touchline.etl.outside.figures import Layout
 from touchline.jobs import imports, nightly, status
 from touchline.jobs.due import Request
@@ -36,6 +37,7 @@ def connect(url: str | None = None, *, demo: bool = False) -> "Touchline":
 class Touchline:
     def __init__(self, settings: Settings) -> None:
         self.engine = create_engine(settings.url())
+        self.passes = Passes(self.engine)
 
     def run(self, *paths: str | PathLike[str]) -> nightly.RunReport:
         """Load what is new, then refit. A bad file raises nothing: see `.loading.rejections`."""

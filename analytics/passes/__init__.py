@@ -1,0 +1,1 @@
+"""Questions about passes, and their pictures."""

@@ -1,0 +1,1 @@
+"""Tracking in: freeze-frame tables, and providers' files by way of kloppy."""
