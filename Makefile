@@ -11,7 +11,7 @@ demo: .venv/installed-$(FILES)
 	$(BIN)/touchline demo
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
@@ -30,7 +30,7 @@ dictionary: install
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
 bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure \
-	bench-passes
+	bench-passes bench-hockey
 
 bench-ingest bench-rating: .venv-socceraction/installed
 

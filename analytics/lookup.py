@@ -95,17 +95,18 @@ def find_player(connection: sa.Connection, wanted: str | int, team_id: int | Non
     """By name, or by player_id. With a team, its own players are looked at first."""
     rated = connection.execute(_PLAYERS).all()
     own = [player for player in rated if team_id in player.team_ids]
-    return _find("player", str(wanted), own if _fitting(str(wanted), own) else rated)
+    return int(find_among("player", str(wanted), own if _fitting(str(wanted), own) else rated))
 
 
 def find_team(connection: sa.Connection, wanted: str | int) -> int:
     """By name, or by team_id."""
-    return _find("team", str(wanted), connection.execute(_TEAMS).all())
+    return int(find_among("team", str(wanted), connection.execute(_TEAMS).all()))
 
 
 def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
-    if wanted.strip().isdecimal():
-        return [row for row in rated if row.id == int(wanted)]
+    by_id = [row for row in rated if str(row.id) == wanted.strip()]
+    if by_id or wanted.strip().isdecimal():
+        return by_id
     found = [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
     # Some feeds give only A. Russo, whom users know as Alessia.
     first, *rest = words(wanted) or [""]
@@ -114,10 +115,11 @@ def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
     ]
 
 
-def _find(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> int:
+def find_among(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> Any:
+    """The id of one of these rows. Each has an id, a name, a full_name and an `about`."""
     found = _fitting(wanted, rated)
     if len(found) == 1:
-        return int(found[0].id)
+        return found[0].id
     if not found:
         raise TouchlineError(f"no rated {kind} is called {wanted!r}")
     lines = [f"  {row.id}  {row.name} ({row.about})" for row in found[:MAX_LISTED]]

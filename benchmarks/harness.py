@@ -52,6 +52,12 @@ class Bench:
         subprocess.run(command, env=environment(url), check=True, capture_output=True)
         return time.perf_counter() - start
 
+    @contextmanager
+    def timed(self, name, **target):
+        start = time.perf_counter()
+        yield
+        self.report(name, time.perf_counter() - start, "s", **target)
+
     def peak_megabytes(self, command, url):
         """Of the command, its workers and the server together, with shared pages counted once."""
         pid = int((self.server.data / "postmaster.pid").read_text().split()[0])

@@ -65,7 +65,7 @@ class Columns:
     def split(self, *keys: NDArray[Any]) -> Iterator["Columns"]:
         """The rows of each distinct key, such as a game."""
         if all((key == key[:1]).all() for key in keys):
-            yield from [self] if len(self) else []
+            yield self
         else:
             groups = pd.Series(self.lines).groupby(list(keys), sort=False)
             yield from map(self.take, groups.indices.values())
@@ -143,9 +143,12 @@ def read_table(document: Document, layouts: Sequence[Layout]) -> Columns:
     table = (_parquet if document.data.startswith(b"PAR1") else _csv)(document.data, layouts)
     if table is None:
         needs = (
-            f"{it.name} ({', '.join(it.headings[f][0] for f in it.required)})" for it in layouts
+            f"{it.name} ({', '.join(it.headings[f][0] for f in it.required[:11])})"
+            for it in layouts
         )
         raise FeedError(f"no row has the headings of {', or of '.join(needs)}")
+    if not len(table):
+        raise FeedError("has headings but no rows")
     return table
 
 

@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 GameArgument = Annotated[int, typer.Argument(help="A game_id, as `games` lists it.")]
 Picture = Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .png, .svg or .pdf.")]
 TeamOption = Annotated[str | None, typer.Option(help="Its name, or part of it.")]
+Retrain = Annotated[bool, typer.Option("--retrain", help="Train afresh, on the games now stored.")]
+Seed = Annotated[
+    int, typer.Option(min=0, help="For training. The same seed gives the same network.")
+]
+Steps = Annotated[
+    int | None,
+    typer.Option(min=1, help="Train afresh, for this many steps. Fewer are quicker and worse."),
+]
 
 
 def system_commands(system: str, about: str, games_view: str) -> typer.Typer:

@@ -13,6 +13,7 @@ from touchline.cli import (
     curation,
     database,
     evidence,
+    hockey,
     imports,
     passes,
     pipeline,
@@ -36,6 +37,7 @@ app.add_typer(scouting.commands)
 app.add_typer(evidence.commands)
 app.add_typer(pressure.commands, name="pressure")
 app.add_typer(passes.commands, name="passes")
+app.add_typer(hockey.commands, name="hockey")
 app.add_typer(curation.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(pipeline.downloads, name="download")

@@ -18,7 +18,18 @@ if TYPE_CHECKING:
 MAX_PRINTED_ROWS = 1000
 PIPE_WIDTH = 10_000  # so that nothing wraps in a log or a pipe
 _DECIMALS = {"seconds": 1, "level": 2} | dict.fromkeys(
-    ["minutes", "risk_minutes", "market_value", "wage", "surplus", "coach_days", "recent_points"], 0
+    [
+        "minutes",
+        "risk_minutes",
+        "market_value",
+        "wage",
+        "salary",
+        "expected_salary",
+        "surplus",
+        "coach_days",
+        "recent_points",
+    ],
+    0,
 )
 
 log = logging.getLogger(__name__)

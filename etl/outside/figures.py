@@ -85,7 +85,7 @@ def season_year(season: str) -> int | None:
 def _rows(sheet: Sheet, kind: Kind, layout: Layout) -> list[dict[str, Any]]:
     number = partial(cells.numbers, decimal=layout.decimal)
     columns: dict[str, list[Any]] = {
-        "season_year": _season_years(sheet, layout.season),
+        "season_year": season_years(sheet, layout.season),
         "name": sheet.texts("name"),
         "team": sheet.texts("team"),
         "birth_date": sheet.read("birth_date", _birth_dates),
@@ -108,7 +108,7 @@ def _rows(sheet: Sheet, kind: Kind, layout: Layout) -> list[dict[str, Any]]:
     return rows
 
 
-def _season_years(sheet: Sheet, given: str | None) -> list[int | None]:
+def season_years(sheet: Sheet, given: str | None) -> list[int | None]:
     if given and not season_year(given):
         raise TouchlineError(f"the season cannot be {given!r}; write it as 2017/18, or 2017")
     written = sheet.texts("season")

@@ -7,7 +7,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-SYSTEMS = ("football", "passes")
+SYSTEMS = ("football", "passes", "hockey")
 
 
 def glossary() -> dict[str, Any]:

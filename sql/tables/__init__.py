@@ -3,6 +3,7 @@
 from touchline.sql.tables import (
     fits,
     games,
+    hockey,
     ledger,
     matches,
     outside,
@@ -17,6 +18,7 @@ __all__ = [
     "SCHEMA",
     "fits",
     "games",
+    "hockey",
     "ledger",
     "matches",
     "metadata",

@@ -11,6 +11,7 @@ from importlib.resources import files
 import sqlalchemy as sa
 
 from touchline.sql.glossary import glossary
+from touchline.sql.hockey_words import HockeyAction
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
 
 # In order of dependence.
@@ -27,6 +28,7 @@ FILES = (
     "pressure",
     "trained",
     "passes",
+    "hockey",
 )
 
 
@@ -38,7 +40,7 @@ def renew(connection: sa.Connection) -> None:
 
 
 def definitions() -> Iterator[str]:
-    yield from map(_namer, (Type, Restart, Ending, Possession))
+    yield from map(_namer, (Type, Restart, Ending, Possession, HockeyAction))
     for name in FILES:
         yield (files(__name__) / f"{name}.sql").read_text("utf-8")
 

@@ -1,0 +1,1 @@
+"""Questions about hockey players, and their pictures."""

@@ -1,0 +1,1 @@
+"""Ice hockey in: NHL play-by-play, a generic event table, and salaries."""

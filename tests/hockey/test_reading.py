@@ -1,0 +1,128 @@
+import io
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.feeds.hockey import play, row
+from tests.real_data import DATA, needs_real_data
+from touchline.etl.documents import Document, open_documents
+from touchline.etl.feed import FeedError
+from touchline.etl.hockey.events import read
+from touchline.sql.hockey_words import HockeyAction
+
+
+def parsed(rows, **options):
+    [game] = read(Document("game.csv", pd.DataFrame(rows).to_csv(**options).encode(), None))
+    players, events = (pd.DataFrame(part) for part in game.parts.values())
+    events["action"] = [HockeyAction(id).name.lower() for id in events.action_id]
+    events["player"] = events.player_number.map(players.provider_player_id)
+    return game, players.set_index("provider_player_id"), events
+
+
+GAME = [
+    row("FAC", 1, 0, 2, 201, 101, xC=0, yC=0),
+    row("BLOCK", 1, 30, 1, 202, 102, xC=-60, yC=5, Home_Zone="Off"),
+    row("SHOT", 1, 60, 1, 103, xC=-70, yC=5, Home_Zone="Off"),
+    row("PENL", 2, 10, 2, 206, lines=(1, 1), Type="Hooking(2 min)"),
+    row("GOAL", 2, 40, 1, 107, 108, 109, lines=(1, 1), xC=80, yC=2, Away_Players=5),
+    row("GOAL", 3, 1150, 2, 201, xC=70, yC=0, score=(1, 0), Home_Zone="Def", Home_Goalie_Id=None),
+    row("GOAL", 5, 0, 1, 101, score=(1, 1)),
+    row("GEND", 5, 0, score=(1, 1)),
+]
+
+
+def test_a_game_is_read_with_the_nhls_quirks():
+    game, players, events = parsed(GAME)
+    assert (game.key.provider_match_id, game.header["home_goals"], game.header["away_goals"]) == (
+        "2030020001",
+        1,
+        1,
+    )
+    columns = ["action", "player", "is_home", "x", "home_lead", "episode", "possession"]
+    assert events[columns].astype(object).fillna(0).to_numpy().tolist() == [
+        ["stoppage", 0, True, 0, 0, 1, 1],
+        ["faceoff", "201", False, 0, 0, 1, 2],
+        ["blocked_shot", "102", True, 60, 0, 1, 3],
+        ["shot", "103", True, 70, 0, 1, 3],
+        ["shot_against", "230", False, -70, 0, 1, 3],
+        ["penalty", "206", False, 0, 0, 1, 4],
+        ["shot", "107", True, 80, 0, 1, 5],
+        ["goal", "107", True, 80, 0, 1, 5],
+        ["shot", "201", False, 70, 1, 2, 6],
+        ["goal", "201", False, 70, 1, 2, 6],
+    ]
+    assert (
+        events.away_skaters[6] == 4 and events.home_skaters[8] == 6 and events.is_home_net_empty[8]
+    )
+    assert events.penalty_minutes.tolist() == [0, 0, 0, 0, 0, 2, 0, 0, 0, 0]
+    assert players.loc[
+        ["101", "107", "108"], ["goals", "assists", "plus_minus"]
+    ].to_numpy().tolist() == [[0, 0, -1], [1, 0, 0], [0, 1, 0]]
+    assert players.minutes[players.is_home].sum() == pytest.approx(6 * 3550 / 60)
+
+
+def test_a_play_offs_fifth_period_is_no_shoot_out():
+    game, _, _ = parsed(pd.DataFrame(GAME).assign(Game_Id=30111, Date="2031-05-01"))
+    assert (game.header["home_goals"], game.header["competition"], game.header["season_year"]) == (
+        2,
+        "NHL play-offs",
+        2030,
+    )
+
+
+def test_a_game_as_people_save_it():
+    rows = play(1)
+    saved = rows.rename(columns=str.lower).assign(date="5 Oct 2030", event=rows.Event.str.lower())
+    for clean, other in zip(
+        parsed(rows)[1:], parsed(saved, sep=";", decimal=",", index=False)[1:], strict=True
+    ):
+        pd.testing.assert_frame_equal(clean, other)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda rows: rows[:0], "has headings but no rows"),
+        (lambda rows: rows.drop(index=4), "Home_Score '1' is not the count of the goals above it"),
+        (lambda rows: pd.concat([rows, rows]), "is not the count of the goals"),
+        (lambda rows: rows.assign(Ev_Team="XYZ"), "line 2: Ev_Team 'XYZ' is neither"),
+        (lambda rows: rows.assign(Seconds_Elapsed=3000), "is not within a period"),
+        (lambda rows: rows.assign(Date="05/10/2030"), "can be read in two ways"),
+    ],
+)
+def test_a_fault_is_named(spoil, message):
+    with pytest.raises(FeedError, match=message):
+        parsed(spoil(pd.DataFrame(GAME)))
+
+
+def test_the_event_table_takes_the_papers_actions():
+    names = "lpr,Dump In,puckprotection,check,carry,dumpout,offside,pass,reception,block,shot,"
+    names += "goal,shot against"
+    rows = pd.DataFrame({"action": names.split(","), "seconds": np.arange(13) * 99})
+    rows = rows.assign(
+        game_id="g", date="2030-11-01", home_team="A", away_team="B", period=3, x=50, y=0
+    )
+    rows["team"] = np.where(rows.action.isin(["check", "block", "shot against"]), "B", "A")
+    rows = rows.assign(
+        player_id=rows.team + "1", home_on_ice="A1 A2", away_on_ice="B1", assist_ids="A2"
+    )
+    game, players, events = parsed(rows)
+    assert sorted(events.action_id) == list(range(1, 14)) and game.header["is_finished"]
+    assert events.possession.tolist() == [1] * 12 + [2]
+    assert players[["goals", "assists", "plus_minus"]].to_numpy().tolist() == [
+        [1, 0, 1],
+        [0, 1, 1],
+        [0, 0, -1],
+    ]
+    with pytest.raises(FeedError, match="towards the acting team's attack"):
+        parsed(rows.assign(action="shot", x=np.resize([70, -70], 13)))
+
+
+@needs_real_data
+def test_real_shots_go_towards_the_goal():
+    files = islice(open_documents(DATA / "hockey/nhl-pbp/nhl_pbp_20182019.tar.xz"), 12)
+    events = pd.concat(parsed(pd.read_csv(io.BytesIO(file.data)))[2] for file in files)
+    assert (events.query("action == 'shot'").x > 25).mean() > 0.94
+    assert (events.query("action == 'blocked_shot'").x > 25).mean() > 0.94
