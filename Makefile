@@ -30,7 +30,7 @@ dictionary: install
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
 bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure \
-	bench-passes bench-hockey
+	bench-passes bench-hockey bench-basketball
 
 bench-ingest bench-rating: .venv-socceraction/installed
 

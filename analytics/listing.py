@@ -18,6 +18,7 @@ def listing(
     floor: tuple[str, float],
     limit: int,
     within: Mapping[str, str | None],
+    order: str = "desc",
 ) -> Table:
     """The best by one of `measures`. `within` names what the user wants of some columns."""
     by = by.lower().replace("-", "_")
@@ -36,7 +37,7 @@ def listing(
         raise TypeError(f"unexpected option {unknown.pop()!r}")
     query = f"""
         select {columns} from {view} where {" and ".join(conditions)}
-        order by {by} desc, player limit :limit
+        order by {by} {order}, player limit :limit
     """
     return fetch(connection, query, floor=floor[1], limit=limit, **wanted)
 

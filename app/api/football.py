@@ -16,6 +16,7 @@ from touchline.analytics.similarity import Likeness, similar
 from touchline.analytics.studies import study
 from touchline.analytics.team_impact import team_impact
 from touchline.analytics.transfer import transfer
+from touchline.api.basketball import Basketball
 from touchline.api.hockey import Hockey
 from touchline.api.passes import Passes
 from touchline.etl.outside.figures import Layout
@@ -40,6 +41,7 @@ class Touchline:
         self.engine = create_engine(settings.url())
         self.passes = Passes(self.engine)
         self.hockey = Hockey(self.engine)
+        self.basketball = Basketball(self.engine)
 
     def run(self, *paths: str | PathLike[str]) -> nightly.RunReport:
         """Load what is new, then refit. A bad file raises nothing: see `.loading.rejections`."""

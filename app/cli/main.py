@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from touchline.cli import (
+    basketball,
     curation,
     database,
     evidence,
@@ -38,6 +39,7 @@ app.add_typer(evidence.commands)
 app.add_typer(pressure.commands, name="pressure")
 app.add_typer(passes.commands, name="passes")
 app.add_typer(hockey.commands, name="hockey")
+app.add_typer(basketball.commands, name="basketball")
 app.add_typer(curation.commands)
 app.add_typer(imports.commands, name="import")
 app.add_typer(pipeline.downloads, name="download")

@@ -31,6 +31,8 @@ def run(
     with recorded(engine, f"{system} {command}", paths) as (run_id, report):
         if paths is not None:
             report.loading = load(engine, paths, run_id, again, jobs, progress, job.FORMAT)
+        if hasattr(job, "after_loading"):
+            job.after_loading(engine)
         if options is not None:
             report.fitted = [(system, model) for model in job.fit(engine, progress, **options)]
     return report

@@ -7,7 +7,7 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-SYSTEMS = ("football", "passes", "hockey")
+SYSTEMS = ("football", "passes", "hockey", "basketball")
 
 
 def glossary() -> dict[str, Any]:

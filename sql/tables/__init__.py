@@ -1,6 +1,7 @@
 """Table definitions. `sql/glossary` says what each table and column means."""
 
 from touchline.sql.tables import (
+    basketball,
     fits,
     games,
     hockey,
@@ -16,6 +17,7 @@ from touchline.sql.tables.base import SCHEMA, metadata
 
 __all__ = [
     "SCHEMA",
+    "basketball",
     "fits",
     "games",
     "hockey",

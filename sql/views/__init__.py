@@ -10,6 +10,7 @@ from importlib.resources import files
 
 import sqlalchemy as sa
 
+from touchline.sql.basketball_words import Terminal
 from touchline.sql.glossary import glossary
 from touchline.sql.hockey_words import HockeyAction
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
@@ -29,6 +30,7 @@ FILES = (
     "trained",
     "passes",
     "hockey",
+    "basketball",
 )
 
 
@@ -40,7 +42,7 @@ def renew(connection: sa.Connection) -> None:
 
 
 def definitions() -> Iterator[str]:
-    yield from map(_namer, (Type, Restart, Ending, Possession, HockeyAction))
+    yield from map(_namer, (Type, Restart, Ending, Possession, HockeyAction, Terminal))
     for name in FILES:
         yield (files(__name__) / f"{name}.sql").read_text("utf-8")
 

@@ -1,0 +1,1 @@
+"""Questions about basketball players and plays, and the sketching page."""

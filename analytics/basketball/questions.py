@@ -1,0 +1,86 @@
+"""Who adds points without shooting, who defends like the league, and who is like whom."""
+
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+
+from touchline.analytics.listing import listing
+from touchline.analytics.lookup import find_among
+from touchline.sql import trained
+from touchline.sql.errors import TouchlineError
+from touchline.sql.results import Table
+
+OFFENCE = "points_added", "by_passes", "by_screens", "by_cuts"
+DEFENCE = "ghost_distance", "points_above_ghost"
+_PLAYERS = sa.text("""
+    select provider || ':' || provider_player_id as id, max(player) as name, null as full_name,
+        string_agg(distinct team, ', ') as about
+    from basketball_players
+    group by provider, provider_player_id
+""")
+
+
+def top(
+    connection: sa.Connection,
+    by: str = OFFENCE[0],
+    *,
+    min_possessions: int = 100,
+    limit: int = 20,
+    **within: str | None,
+) -> Table:
+    columns = f"player, team, season, possessions, {', '.join(OFFENCE)}"
+    return listing(
+        connection,
+        "basketball_ratings",
+        columns,
+        OFFENCE,
+        by,
+        ("possessions", min_possessions),
+        limit,
+        within,
+    )
+
+
+def defenders(
+    connection: sa.Connection,
+    by: str = DEFENCE[0],
+    *,
+    min_possessions: int = 100,
+    limit: int = 20,
+    **within: str | None,
+) -> Table:
+    columns = f"player, team, season, possessions_defended, shots_defended, {', '.join(DEFENCE)}"
+    floor = "possessions_defended", min_possessions
+    return listing(
+        connection, "basketball_ratings", columns, DEFENCE, by, floor, limit, within, "asc"
+    )
+
+
+def similar(connection: sa.Connection, name: str, limit: int = 10) -> Table:
+    learned = trained.load(connection, "basketball", "deephoops").learned
+    known = embedded(connection, learned)
+    him = find_embedded(name, known)
+    places = dict(zip(learned["players"], np.array(learned["embeddings"]), strict=True))
+    rows = [
+        (p.name, p.about, float(np.linalg.norm(places[p.id] - places[him])), p.id)
+        for p in known
+        if p.id != him
+    ]
+    return Table(
+        ["player", "team", "distance", "player_id"], sorted(rows, key=lambda row: row[2])[:limit]
+    )
+
+
+def embedded(connection: sa.Connection, learned: dict[str, Any]) -> list[sa.Row[Any]]:
+    ids = set(learned["players"])
+    return [player for player in connection.execute(_PLAYERS) if player.id in ids]
+
+
+def find_embedded(name: str, known: list[sa.Row[Any]]) -> str:
+    try:
+        return find_among("player", str(name), known)
+    except TouchlineError as error:
+        raise TouchlineError(
+            f"{error}\nOnly those whom DeepHoops trained on have an embedding."
+        ) from None

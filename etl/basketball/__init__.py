@@ -1,0 +1,1 @@
+"""Basketball in: SportVU with play-by-play, and a generic frame table."""

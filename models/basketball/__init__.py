@@ -1,0 +1,1 @@
+"""DeepHoops (Sicilia et al., 2019) and Bhostgusters (Seidl et al., 2018)."""
