@@ -52,7 +52,7 @@ def read_sketch(data: bytes) -> Sketch:
 
 def respond(sketch: Sketch, ghosts: Ghosts, shot_model: dict[str, Any] | None) -> dict[str, Any]:
     """By frame: the eleven, the holder, and the expected points if he shot there and then."""
-    possession = _acted(sketch)
+    possession = acted(sketch)
     possession.at[:, DEFENCE] = marking.marking_spots(possession.at[0])
     [possession.at[:, DEFENCE]] = ghosts.roll_out([(possession, 0, len(possession))])
     points = (
@@ -72,7 +72,7 @@ def respond(sketch: Sketch, ghosts: Ghosts, shot_model: dict[str, Any] | None) -
     }
 
 
-def _acted(sketch: Sketch) -> Possession:
+def acted(sketch: Sketch) -> Possession:
     routes = [np.array(player.route) @ [1, 1j] - HOOP for player in sketch.players]
     clocks = [
         player.start + np.cumsum(abs(np.diff(route, prepend=route[0]))) / player.speed

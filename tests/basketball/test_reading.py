@@ -80,8 +80,7 @@ def test_one_tape_holds_a_miss_a_put_back_with_a_foul_and_a_turnover():
     assert cuts[2].fouls.tolist() == [0, 0, 1] + [0] * 7
 
 
-@pytest.fixture
-def table():
+def frame_table():
     frames = pd.MultiIndex.from_product(
         [np.arange(20) / 8, range(11)], names=["seconds", "slot"]
     ).to_frame(index=False)
@@ -92,7 +91,8 @@ def table():
     )  # fmt: skip
 
 
-def test_a_frame_table_is_turned_and_brought_to_five_frames_a_second(table):
+def test_a_frame_table_is_turned_and_brought_to_five_frames_a_second():
+    table = frame_table()
     possessions = list(parsed(table.sample(frac=1, random_state=0).to_csv()).parts.values())[1]
     assert possessions["terminal_id"].tolist() == [Terminal.TURNOVER]
     assert possessions["xs"].items[::11] == pytest.approx(64 + 19 / 8 - np.arange(12)[::-1] / 5)
@@ -109,9 +109,9 @@ def test_a_frame_table_is_turned_and_brought_to_five_frames_a_second(table):
         (lambda t: t.assign(terminal_action="dunk"), "'dunk' is none of field_goal_attempt"),
     ],
 )
-def test_a_fault_in_a_table_is_named(table, spoil, message):
+def test_a_fault_in_a_table_is_named(spoil, message):
     with pytest.raises(FeedError, match=message):
-        parsed(spoil(table).to_csv())
+        parsed(spoil(frame_table()).to_csv())
 
 
 def test_a_fault_in_sportvu_is_named():

@@ -97,7 +97,7 @@ def test_a_fault_is_named(spoil, message):
         parsed(spoil(pd.DataFrame(GAME)))
 
 
-def test_the_event_table_takes_the_papers_actions():
+def event_table():
     names = "lpr,Dump In,puckprotection,check,carry,dumpout,offside,pass,reception,block,shot,"
     names += "goal,shot against"
     rows = pd.DataFrame({"action": names.split(","), "seconds": np.arange(13) * 99})
@@ -105,9 +105,13 @@ def test_the_event_table_takes_the_papers_actions():
         game_id="g", date="2030-11-01", home_team="A", away_team="B", period=3, x=50, y=0
     )
     rows["team"] = np.where(rows.action.isin(["check", "block", "shot against"]), "B", "A")
-    rows = rows.assign(
+    return rows.assign(
         player_id=rows.team + "1", home_on_ice="A1 A2", away_on_ice="B1", assist_ids="A2"
     )
+
+
+def test_the_event_table_takes_the_papers_actions():
+    rows = event_table()
     game, players, events = parsed(rows)
     assert sorted(events.action_id) == list(range(1, 14)) and game.header["is_finished"]
     assert events.possession.tolist() == [1] * 12 + [2]
