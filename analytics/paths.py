@@ -11,16 +11,7 @@ from touchline.sql.copy import read_arrays, read_columns
 from touchline.sql.tables.ratings import impacts
 from touchline.sql.vocabulary import Result, Type
 
-_STEP = {
-    "array_fill(match_id, array[cardinality(seqs)])": "i4",
-    "array_replace(player_record_ids, null, 0)": "i4",
-    "state_ids": "i4",
-    "type_ids": "i2",
-    "next_state_ids": "i4",
-    "next_signs": "i2",
-    "actor_signs": "i2",
-    "result_ids": "i2",
-}
+_STEP = {"array[match_id, cardinality(moves)]": "i4", "moves": "i8", "actors": "i8"}
 _PATHS = "store.state_paths where settings_digest = %(digest)s and match_id = any(%(match_ids)s)"
 _STATES = """
     select state_id, reward, coalesce(smoothed_value, value), coalesce(swing, 0)
@@ -33,7 +24,21 @@ _PAIRS = f"""
 
 
 def read_steps(connection: sa.Connection, digest: str, match_ids: list[int]) -> Steps:
-    return Steps(*read_arrays(connection, _STEP, _PATHS, digest=digest, match_ids=match_ids))
+    """Unpacked as the view store.steps does it."""
+    matches, moves, actors = read_arrays(
+        connection, _STEP, _PATHS, digest=digest, match_ids=match_ids
+    )
+    low = actors.astype(np.int32)
+    return Steps(
+        match_id=np.repeat(matches[::2], matches[1::2]),
+        player_record_id=(actors >> 32).astype(np.int32),
+        state=(moves >> 32).astype(np.int32),
+        action=(low >> 8 & 255).astype(np.int16),
+        next_state=moves.astype(np.int32),
+        next_sign=(1 - 2 * (low & 1)).astype(np.int8),
+        actor_sign=(1 - (low & 2)).astype(np.int8),
+        result_id=(low >> 2 & 63).astype(np.int8),
+    )
 
 
 def read_worth(connection: sa.Connection, fit_id: int) -> Worth:

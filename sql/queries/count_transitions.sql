@@ -10,13 +10,8 @@ with earlier_fit as (
 ),
 
 steps as (
-    select
-        unnest(state_ids) as from_state_id,
-        unnest(type_ids) as type_id,
-        unnest(next_state_ids) as to_state_id,
-        unnest(next_signs) as next_sign,
-        1 as occurrences
-    from store.state_paths
+    select state_id as from_state_id, type_id, next_state_id as to_state_id, next_sign, 1 as occurrences
+    from store.steps
     where settings_digest = :settings_digest
         and match_id = any(cast(:match_ids as integer[]))
         and match_id not in (select unnest(match_ids) from earlier_fit)

@@ -1,13 +1,14 @@
--- Season ratings from the published match ratings, whatever made those.
-with by_position as (
+-- Season ratings from the published match ratings, whatever made those. The sweep has left no others.
+-- Text is slow to sort by, so the million rows are hashed, and only then joined to anything.
+with by_record as materialized (
     select
+        edition_id,
         metric,
         competition,
         season,
-        player_id,
-        team_id,
+        player_record_id,
+        team_record_id,
         position,
-        max(version) as version,
         count(*) as matches,
         count(*) filter (where is_starter) as starts,
         -- Exact, so that the order of loading cannot decide between two positions.
@@ -17,20 +18,41 @@ with by_position as (
         sum(value * minutes) / 90 as products,
         sum(minutes * minutes) / 8100 as length_squares
     from store.match_ratings
-    join store.fits using (edition_id)
+    group by edition_id, metric, competition, season, player_record_id, team_record_id, position
+),
+
+by_position as (
+    select
+        metric,
+        competition,
+        season,
+        player_id,
+        team_id,
+        position,
+        max(version) as version,
+        sum(matches) as matches,
+        sum(starts) as starts,
+        sum(ticks) as ticks,
+        sum(total) as total,
+        sum(value_squares) as value_squares,
+        sum(products) as products,
+        sum(length_squares) as length_squares
+    from by_record
     join store.fit_metrics using (edition_id, metric)
     join store.player_records as player on player.record_id = player_record_id
     join store.team_records as team on team.record_id = team_record_id
     group by metric, competition, season, player_id, team_id, position
 ),
 
-coverage as (
+-- An edition's metrics all cover the same matches, so one of them is counted.
+coverage as materialized (
     select metric, competition, season, team_id, count(*) as team_matches
     from (
-        select distinct metric, competition, season, team_record_id, match_id
+        select distinct edition_id, competition, season, team_record_id, match_id
         from store.match_ratings
-        join store.fits using (edition_id)
+        where (edition_id, metric) in (select edition_id, min(metric) from store.fit_metrics group by 1)
     ) as played
+    join store.fit_metrics using (edition_id)
     join store.team_records as team on team.record_id = team_record_id
     group by metric, competition, season, team_id
 ),

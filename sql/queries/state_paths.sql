@@ -1,9 +1,6 @@
 -- The path that each match takes through one model's states. All three models are this query
 -- with other settings, which PostgreSQL folds away before it reads a row.
-insert into store.state_paths (
-    match_id, settings_digest, seqs, player_record_ids, type_ids, state_ids, next_state_ids,
-    actor_signs, next_signs, result_ids
-)
+insert into store.state_paths (match_id, settings_digest, moves, actors)
 select pending.match_id, :settings_digest, path.*
 from unnest(cast(:match_ids as integer[])) as pending (match_id)
 cross join lateral (
@@ -111,15 +108,16 @@ cross join lateral (
     )
 
     select
-        array_agg(seq) as seqs,
-        array_agg(player_record_id),
-        array_agg(cast(action_id as smallint)),
-        array_agg(state_id),
-        array_agg(coalesce(absorbing_state_id, following_state_id)),
-        array_agg(cast(actor_sign as smallint)),
-        array_agg(cast(case when absorbing_state_id is null and view_turns then -1 else 1 end as smallint)),
-        array_agg(cast(result_id as smallint))
+        array_agg(cast(state_id as bigint) << 32 | coalesce(absorbing_state_id, following_state_id)) as moves,
+        array_agg(
+            cast(coalesce(player_record_id, 0) as bigint) << 32
+            | (cast(seq as bigint) << 16)
+            | (action_id << 8)
+            | (result_id << 2)
+            | (cast(actor_sign < 0 as integer) << 1)
+            | cast((absorbing_state_id is null and view_turns) is true as integer)
+        )
     from shared_steps
 ) as path
-where path.seqs is not null
+where path.moves is not null
 on conflict do nothing

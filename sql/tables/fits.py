@@ -21,20 +21,15 @@ model_settings = sa.Table(
 )
 
 # A row is a whole match, so that a nightly fit works out only the new ones, and a replaced
-# match takes its paths with it.
+# match takes its paths with it. Every fit reads every step, and the server's cost is by the array
+# item, so a step is packed into two. The view store.steps shows the layout.
 state_paths = sa.Table(
     "state_paths",
     metadata,
     key("match_id", sa.Integer, owned_by(matches.c.match_id)),
     key("settings_digest", sa.Text),
-    required("seqs", ARRAY(sa.Integer)),
-    required("player_record_ids", ARRAY(sa.Integer)),
-    required("type_ids", ARRAY(sa.SmallInteger)),
-    required("state_ids", ARRAY(sa.Integer)),
-    required("next_state_ids", ARRAY(sa.Integer)),
-    required("actor_signs", ARRAY(sa.SmallInteger)),
-    required("next_signs", ARRAY(sa.SmallInteger)),
-    required("result_ids", ARRAY(sa.SmallInteger)),
+    required("moves", ARRAY(sa.BigInteger)),
+    required("actors", ARRAY(sa.BigInteger)),
 )
 
 # The same for a trained model, which values each action once.
