@@ -3,9 +3,9 @@ BIN := .venv/bin
 PACKAGES := app analytics etl migrations models sql
 # The strict editable install links file by file, so a new file needs a reinstall.
 FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
-INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --constraint constraints.txt --config-settings editable_mode=strict
+INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --config-settings editable_mode=strict
 
-.PHONY: demo test lint format install dictionary bench
+.PHONY: demo test lint format install dictionary bench fuzz
 
 demo: .venv/installed-$(FILES)
 	$(BIN)/touchline demo
@@ -30,7 +30,12 @@ dictionary: install
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
 bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure \
-	bench-passes bench-hockey bench-basketball
+	bench-passes bench-hockey bench-basketball bench-scale
+
+EACH ?= 20
+fuzz: install
+	$(BIN)/pip install --quiet atheris==3.0.0
+	$(BIN)/python -m benchmarks.fuzz $(EACH)
 
 bench-ingest bench-rating: .venv-socceraction/installed
 

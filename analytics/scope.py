@@ -6,8 +6,10 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics.lookup import pick, pick_season
+from touchline.sql.copy import read_columns
 from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
+from touchline.sql.vocabulary import TYPE_NAMES
 
 # In a knockout the middling team plays about half as often as the finalists.
 LEAGUE_EVENNESS = 0.6
@@ -28,10 +30,11 @@ _APPEARANCES = """
         and match_id in (select unnest(cast(:match_ids as integer[])))
 """
 _TYPES = """
-    select match_id, player_id, type, value
+    select match_id, player_id, array_position(%(names)s, type) - 1, value
     from player_match_type_ratings
-    where metric = :metric and match_id in (select unnest(cast(:match_ids as integer[])))
+    where metric = %(metric)s and match_id in (select unnest(cast(%(match_ids)s as integer[])))
 """
+_PARTS = {"match_id": "i4", "player_id": "i4", "type": "i4", "value": "f8"}
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,10 @@ def appearances(connection: sa.Connection, metric: str, matches: pd.DataFrame) -
 
 def by_type(connection: sa.Connection, metric: str, played: pd.DataFrame) -> pd.DataFrame:
     """For each of these appearances, a column for each involvement type."""
-    parts = frame(connection, _TYPES, metric=metric, match_ids=played.match_id.unique().tolist())
-    keys = ["match_id", "player_id"]
-    wide = parts.groupby([*keys, "type"]).value.sum().unstack()
+    types, keys = sorted(TYPE_NAMES), ["match_id", "player_id"]
+    about = {"metric": metric, "names": types, "match_ids": played.match_id.unique().tolist()}
+    parts = pd.DataFrame(read_columns(connection, _TYPES, _PARTS, **about))
+    wide = parts.groupby([*keys, "type"]).value.sum().unstack().rename(columns=types.__getitem__)
     return wide.reindex(pd.MultiIndex.from_frame(played[keys])).fillna(0).set_axis(played.index)
 
 

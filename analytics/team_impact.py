@@ -109,14 +109,17 @@ def slopes_by_type(
     """From the movers' matches alone, which is all that a slope needs."""
     is_mover = played.player_id.isin(moves(played).player_id)
     played = played[played.match_id.isin(played.match_id[is_mover])]
+    coded = _coded(played)
     slopes = {
-        type: estimate(played.assign(value=values), TYPE_ERROR).slope
+        type: estimate(coded.assign(value=values), TYPE_ERROR).slope
         for type, values in scope.by_type(connection, metric, played).items()
     }
     return pd.Series(slopes, dtype=float)
 
 
-def team_impact(connection: sa.Connection, metric: str, pool: str | None = None) -> Answer:
+def team_impact(
+    connection: sa.Connection, metric: str, pool: str | None = None, by_type: bool = True
+) -> Answer:
     """The regression and the correlation, in total and by type, with the points behind them."""
     metric = rated_metric(connection, metric)
     matches = scope.Scope(pool=pool).narrow(scope.rated_matches(connection))
@@ -125,9 +128,10 @@ def team_impact(connection: sa.Connection, metric: str, pool: str | None = None)
     for name, in_pool in matches.groupby("pool"):
         played = scope.appearances(connection, metric, scope.leagues_if_any(in_pool))
         about = {"pool": name, "metric": metric}
-        parts = scope.by_type(connection, metric, played)
+        parts = scope.by_type(connection, metric, played) if by_type else pd.DataFrame()
+        coded = _coded(played)
         for type, values in [(TOTAL, played.value), *parts.items()]:
-            summaries.append(about | {"type": type} | _summary(played.assign(value=values), type))
+            summaries.append(about | {"type": type} | _summary(coded.assign(value=values), type))
         moved.append(moves(played, between_leagues=True).assign(**about))
         stayed.append(stays(played).assign(**about))
     movers, stayers = pd.concat(moved), pd.concat(stayed)
@@ -171,6 +175,12 @@ def _summary(played: pd.DataFrame, type: object) -> dict[str, object]:
         "stayers": len(stayed),
         "s_correlation": stayed.s1.corr(stayed.s2) if is_varied else None,
     }
+
+
+def _coded(played: pd.DataFrame) -> pd.DataFrame:
+    """Each of twenty types is grouped a dozen times, and numbers group far faster than text."""
+    names = [*scope.SEASON, "position"]
+    return played.assign(**{name: pd.factorize(played[name], sort=True)[0] for name in names})
 
 
 def _pairs(found: pd.DataFrame, same: list[str]) -> pd.DataFrame:

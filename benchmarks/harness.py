@@ -59,20 +59,13 @@ class Bench:
         self.report(name, time.perf_counter() - start, "s", **target)
 
     def peak_megabytes(self, command, url):
-        """Of the command, its workers and the server together, with shared pages counted once."""
+        """Of the command, its workers and the server together."""
         pid = int((self.server.data / "postmaster.pid").read_text().split()[0])
-        job = psutil.Popen(command, env=environment(url), stderr=subprocess.DEVNULL)
-        peak = 0
-        while job.poll() is None:
-            with suppress(psutil.Error):
-                family = [
-                    p for root in (job, psutil.Process(pid)) for p in (root, *root.children(True))
-                ]
-                memory = [process.memory_full_info() for process in family]
-                peak = max(peak, sum(getattr(used, "pss", used.rss) for used in memory))
-            time.sleep(0.02)
-        assert job.returncode == 0 and peak
-        return peak / 1e6
+        return _watch(command, url, [psutil.Process(pid)], 0.02)[1]
+
+    def client(self, command, url):
+        """Seconds, and the peak megabytes of the command and its workers."""
+        return _watch(command, url, [], 0.5)
 
     def report(self, name, figure, unit="", at_least=None, at_most=None):
         is_met = (at_least is None or figure >= at_least) and (at_most is None or figure <= at_most)
@@ -83,6 +76,28 @@ class Bench:
         verdict = f"  {'ok  ' if is_met else 'MISS'} target: {target}" if target else ""
         print(f"{name:<66} {figure:>9.4g} {unit:<5}{verdict}", flush=True)
         self.misses += not is_met
+
+
+def _watch(command, url, others, interval):
+    """Pages that processes share are counted once."""
+    start, peak = time.perf_counter(), 0
+    job = subprocess.Popen(
+        command, env=environment(url), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    while job.poll() is None:
+        with suppress(psutil.Error):
+            family = [
+                p
+                for root in (psutil.Process(job.pid), *others)
+                for p in (root, *root.children(True))
+            ]
+            memory = [process.memory_full_info() for process in family]
+            peak = max(peak, sum(getattr(used, "pss", used.rss) for used in memory))
+        with suppress(subprocess.TimeoutExpired):
+            job.wait(interval)
+    if job.returncode:
+        raise subprocess.CalledProcessError(job.returncode, command)
+    return time.perf_counter() - start, peak / 1e6
 
 
 def environment(url):

@@ -33,6 +33,7 @@ _DAMAGE = (
     OSError,
     EOFError,
     RuntimeError,
+    UnicodeError,
     zlib.error,
     lzma.LZMAError,
     tarfile.TarError,
@@ -177,7 +178,7 @@ _Members = Iterator[tuple[str, int, Callable[[], Any] | None]]
 def _zip_members(stream: IO[bytes]) -> _Members:
     with zipfile.ZipFile(stream) as archive:
         for member in sorted(archive.infolist(), key=lambda member: member.file_size):
-            opener = None if member.is_dir() else partial(archive.open, member)
+            opener = None if member.filename.endswith("/") else partial(archive.open, member)
             yield member.filename, member.file_size, opener
 
 

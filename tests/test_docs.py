@@ -1,14 +1,15 @@
 """What the docs show must work."""
 
+import os
 import re
 import shlex
-import subprocess
-import sys
 
 import pytest
+from typer.testing import CliRunner
 
 from tests.feeds.outside import write_odds, write_players
 from tests.real_data import ROOT
+from touchline.cli.main import app
 from touchline.etl.linking.aliases import read_aliases
 from touchline.sql.dictionary import data_dictionary
 
@@ -24,9 +25,13 @@ def filled(text, names):
 def run_examples(db, page, names):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     commands = [shlex.split(filled(line, names), comments=True) for line in lines]
-    assert [db.cli(*command[1:]) for command in commands if command[0] == "touchline"]
+    # In this process, which spares each a second of imports. It finds `db` as a user's would.
+    assert os.environ["TOUCHLINE_DATABASE_URL"] == db.url
+    ours = [command[1:] for command in commands if command[0] == "touchline"]
+    results = [CliRunner().invoke(app, command, catch_exceptions=False) for command in ours]
+    assert {result.exit_code for result in results} == {0}, [result.stderr for result in results]
     for program in blocks(page, "python"):
-        subprocess.run([sys.executable, "-c", program], check=True)
+        exec(program, {})
 
 
 QUERIES = blocks("docs/queries.md", "sql")

@@ -93,7 +93,7 @@ def validation(
 
 
 def team_effects(connection: sa.Connection, metric: str, pool: str) -> list[Exhibit]:
-    summary, movers, stayers = team_impact(connection, metric, pool).tables.values()
+    summary, movers, stayers = team_impact(connection, metric, pool, by_type=False).tables.values()
     total, movers = summary.iloc[0], movers[~movers.between_leagues]
     title = "Players who changed clubs"
     if len(movers):

@@ -10,6 +10,8 @@ from touchline.sql.copy import Ragged, copy_columns
 from touchline.sql.errors import TouchlineError
 from touchline.sql.tables.fits import action_values, fits
 
+MOST_MATCHES = 3000  # the latest, which bounds the memory that training takes
+
 # Not by our ids, which depend on the order of loading.
 _IN_ORDER = sa.text("""
     select match_id from store.counted_matches
@@ -20,7 +22,7 @@ _IN_ORDER = sa.text("""
 
 def train(engine: sa.Engine, pool: str, model: str, revisions: str, match_ids: list[int]) -> int:
     with engine.begin() as connection:
-        in_order = connection.scalars(_IN_ORDER, {"match_ids": match_ids}).all()
+        in_order = connection.scalars(_IN_ORDER, {"match_ids": match_ids}).all()[-MOST_MATCHES:]
         try:
             learned = learner(model).learn(read_actions(connection, in_order))
         except TouchlineError as error:

@@ -18,6 +18,7 @@ from touchline.sql.schema import writing
 from touchline.sql.tables.fits import fits, state_paths
 
 FEWEST_MATCHES = 2 * tuning.FOLDS
+MOST_MATCHES = 1500  # the latest. Every trial traces them all, and holds them in memory
 ABOUT_AS_MANY_TRIALS = 12
 
 
@@ -32,7 +33,7 @@ def tune(
     with writing(engine) as connection:
         matches = scope.Scope(pool=pool).narrow(scope.rated_matches(connection))
         pool = matches.pool.mode()[0]
-        match_ids = matches.match_id[matches.pool == pool].tolist()
+        match_ids = matches.match_id[matches.pool == pool].tolist()[-MOST_MATCHES:]
         if len(match_ids) < FEWEST_MATCHES:
             raise TouchlineError(
                 f"tuning needs {FEWEST_MATCHES} matches; {pool} has {len(match_ids)}"

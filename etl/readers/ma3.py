@@ -152,6 +152,9 @@ def _header(info: _Info, details: _Details) -> Sheet:
 
 def _event(attributes: dict[str, Any]) -> Event:
     qualifiers = attributes.pop("qualifier", [])
+    for name in (SPELLING.team, SPELLING.player):
+        if not isinstance(id := attributes.get(name), str | None):
+            attributes[name] = str(convert(id, int, f"event {attributes.get('id')}, {name}"))
     event = SPELLING.event(attributes, {})
     for qualifier in convert(qualifiers, list[_Qualifier], f"event {event.source_event_id}"):
         qualifier_id = str(qualifier.qualifier_id)

@@ -66,6 +66,12 @@ def test_a_cut_archive_gives_what_it_has_and_says_so(unpack):
     assert found["in/a"] == b"1" and "damaged" in found["in/b"]
 
 
+def test_a_zip_with_a_broken_name_stops_nothing_else(unpack):
+    archive = zipped(é=b"1")
+    assert "damaged" in unpack(archive.replace("é".encode(), b"\xef\xef"))["in"]
+    assert list(unpack(archive.replace("é".encode(), b"\0a")).values()) == [b"1"]
+
+
 def test_limits(unpack, monkeypatch):
     assert unpack(zipped(a=zipped(b=zipped(c=zipped(d=b"1"))))) == {
         "in/a/b/c": "archives are nested more than 3 deep"

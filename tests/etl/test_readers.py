@@ -1,4 +1,5 @@
 import codecs
+import io
 import json
 from datetime import UTC, date, datetime
 
@@ -97,6 +98,13 @@ def test_every_event_and_qualifier_is_stored(db, tmp_path):
     ]
     unknown = db.column("select detail from findings where check_name = 'unknown_id' order by 1")
     assert unknown == ["event type 777", "qualifier 9999"]
+
+
+def test_ma3_takes_an_id_as_a_number_and_names_any_other_kind():
+    data = as_ma3(io.BytesIO(f24(event(101, 49), event(102, 49))))
+    assert read(data.replace(b'"x65z"', b"7"))[0].events[0].provider_player_id == "7"
+    with pytest.raises(FeedError, match="event 1001, playerId"):
+        read(data.replace(b'"x65z"', b"[]"))
 
 
 def test_ma3_as_xml():
