@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from touchline.analytics.subsets import Subsets
 from touchline.models.markov import REWARDS, Absorbing, ModelSettings, Variable, Zones
+from touchline.models.sequences import soonest
 
 FOLDS = 5
 GRIDS = [Zones(6, 3, 4), Zones(12, 8, 8), Zones(16, 12, 12), Zones(24, 16, 16)]
@@ -24,12 +25,10 @@ _ORDER: tuple[Variable, ...] = ("team", "match_status", "period", "zone", "resta
 def held_out_errors(subsets: Subsets, match_ids: list[int]) -> pd.DataFrame:
     """By match: the squared `error` of Q, and the `baseline` error of expecting no goal."""
     steps = subsets.counted
-    index = np.arange(len(steps.match_id))
-    is_end = np.isin(steps.next_state, list(Absorbing))
-    end = np.minimum.accumulate(np.where(is_end, index, index[-1])[::-1])[::-1]
+    end = soonest(np.isin(steps.next_state, list(Absorbing)))
     view = steps.next_sign.cumprod() * steps.next_sign
     reward = np.select([steps.next_state == goal for goal in REWARDS], list(REWARDS.values()))
-    came_of_it, expected = reward[end] * view[end] * view * steps.actor_sign, np.zeros(len(index))
+    came_of_it, expected = reward[end] * view[end] * view * steps.actor_sign, np.zeros(len(end))
     for fold in range(FOLDS):
         is_held_out = np.isin(steps.match_id, match_ids[fold::FOLDS])
         worth = subsets.fit(set(match_ids) - set(match_ids[fold::FOLDS]))

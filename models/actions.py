@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.models.sequences import latest
 from touchline.sql.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending
 
 Floats = NDArray[np.floating[Any]]
@@ -58,7 +59,7 @@ class Actions:
     @cached_property
     def first(self) -> Integers:
         """Where each action's stretch of play begins."""
-        return np.maximum.accumulate(np.arange(len(self)) * np.roll(self.is_last, 1))
+        return latest(np.roll(self.is_last, 1))
 
     def earlier(self, steps: int) -> Integers:
         """The action so many before, or else the first of the stretch."""

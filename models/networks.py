@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from touchline.sql.errors import TouchlineError
 
 Network = TypeVar("Network", bound=torch.nn.Module)
-Progress = Callable[[str, int, int], None]
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.models.actions import Actions, Floats, Mask, Valued, to_goal
+from touchline.models.sequences import soonest
 from touchline.models.xg import penalty_rate
 from touchline.sql.errors import TouchlineError
 from touchline.sql.vocabulary import METRES_PER_X, METRES_PER_Y, Ending, Restart
@@ -86,7 +87,7 @@ def chances(learned: dict[str, Any], actions: Actions) -> tuple[Floats, Floats]:
 def labels(actions: Actions) -> tuple[Mask, Mask]:
     """Whether it did. The ten stop at a goal, and at the end of a period."""
     index = np.arange(len(actions))
-    end = np.minimum.accumulate(np.where(actions.is_last, index, len(index))[::-1])[::-1]
+    end = soonest(actions.is_last)
     is_near = _is_scored(actions)[end] & (end - index < ACTIONS_AHEAD)
     is_ours = (actions.is_home[end] == actions.is_home) == actions.is_goal[end]
     return is_near & is_ours, is_near & ~is_ours

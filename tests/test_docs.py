@@ -70,8 +70,21 @@ def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
     (tmp_path / "clubs.csv").write_text(filled(clubs, names), "utf-8")
     [aliases] = blocks("docs/imports.md", "csv")
     (tmp_path / "names.csv").write_text(filled(aliases, names), "utf-8")
-    for page in ("imports", "scouting", "validation", "rating", "pressure"):
-        run_examples(db, f"docs/{page}.md", names)
+    for page in (
+        "docs/imports.md",
+        "docs/scouting.md",
+        "docs/validation.md",
+        "docs/rating.md",
+        "docs/pressure.md",
+    ):
+        run_examples(db, page, names)
+
+
+def test_every_page_with_examples_is_run_by_some_test():
+    tests = "".join(file.read_text("utf-8") for file in ROOT.glob("tests/**/test_*.py"))
+    for page in ROOT.glob("docs/*.md"):
+        if any(blocks(page, language) for language in ("sh", "python", "sql")):
+            assert f'"docs/{page.name}"' in tests, page
 
 
 def test_links_between_pages_lead_somewhere():

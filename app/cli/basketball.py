@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import PlayerArgument, SeasonOption, log
+from touchline.cli.common import Limit, PlayerArgument, SeasonOption, log
 from touchline.cli.games import (
     GameArgument,
     Picture,
@@ -18,7 +18,6 @@ from touchline.cli.games import (
     system_commands,
 )
 from touchline.cli.output import Format, FormatOption, show
-from touchline.cli.scouting import Limit
 
 commands = system_commands(
     "basketball", "Basketball: DeepHoops, and ghosts that defend.", "basketball_games"

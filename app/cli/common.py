@@ -19,6 +19,7 @@ FAILED, REJECTED_FILES = 1, 3
 log = logging.getLogger("touchline")
 
 
+Limit = Annotated[int, typer.Option(min=1, help="How many.")]
 MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21, i22, xt, xg or vaep.")]
 PlayerArgument = Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")]
 PoolOption = Annotated[str | None, typer.Option(help="Only this pool of matches, such as opta.")]

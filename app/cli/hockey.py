@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import CompetitionOption, PlayerArgument, SeasonOption, log
+from touchline.cli.common import CompetitionOption, Limit, PlayerArgument, SeasonOption, log
 from touchline.cli.games import (
     GameArgument,
     Picture,
@@ -18,7 +18,6 @@ from touchline.cli.games import (
 )
 from touchline.cli.imports import Decimal, File
 from touchline.cli.output import Format, FormatOption, show
-from touchline.cli.scouting import Limit
 
 commands = system_commands("hockey", "Ice hockey: the Goal Impact Metric.", "hockey_games")
 MinGames = Annotated[int, typer.Option(help="Leave out those with fewer.")]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import CompetitionOption, SeasonOption, log
+from touchline.cli.common import CompetitionOption, Limit, SeasonOption, log
 from touchline.cli.games import (
     GameArgument,
     Picture,
@@ -16,7 +16,6 @@ from touchline.cli.games import (
     system_commands,
 )
 from touchline.cli.output import Format, FormatOption, show
-from touchline.cli.scouting import Limit
 
 commands = system_commands(
     "passes", "The risk and reward of passes, from tracking data.", "pass_games"

@@ -6,9 +6,16 @@ from typing import Annotated
 import typer
 
 from touchline.cli import common
-from touchline.cli.common import CompetitionOption, PlayerArgument, PoolOption, SeasonOption, log
+from touchline.cli.common import (
+    CompetitionOption,
+    Limit,
+    PlayerArgument,
+    PoolOption,
+    SeasonOption,
+    log,
+)
 from touchline.cli.output import Format, FormatOption, show_frame
-from touchline.cli.scouting import Age, Day, Limit, Money, Positions, filters
+from touchline.cli.scouting import Age, Day, Money, Positions, filters
 
 commands = typer.Typer()
 

@@ -3,7 +3,7 @@
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,19 +22,8 @@ class Outfield(StrEnum):
     ST = "ST"
 
 
-class By(StrEnum):
-    SEASON = "season"
-    TYPE = "type"
-    MATCH = "match"
-
-
-class Section(StrEnum):
-    RUNS = "runs"
-    FRESHNESS = "freshness"
-    FITS = "fits"
-    REJECTED = "rejected"
-    HELD = "held"
-    FINDINGS = "findings"
+By = Literal["season", "type", "match"]
+Section = Literal["runs", "freshness", "fits", "rejected", "held", "findings"]
 
 
 @commands.command()
@@ -87,10 +76,10 @@ def player(
     """One player's ratings."""
     from touchline.analytics import rankings
 
-    details = [by] if by else [By.SEASON, By.TYPE] if format == Format.TABLE else [By.SEASON]
+    usual: list[By] = ["season", "type"] if format == Format.TABLE else ["season"]
     with common.reading(context) as connection:
-        for detail in details:
-            table = rankings.player(connection, name, metric, detail.value)
+        for detail in [by] if by else usual:
+            table = rankings.player(connection, name, metric, detail)
             shared = ["player", "team", "competition", "season", "metric"]
             show(table, format, f"By {detail}", shared)
 
@@ -137,7 +126,7 @@ def status(
     with common.reading(context) as connection:
         tables = status(connection)
     if section or format == Format.CSV:
-        show(tables[section or Section.FRESHNESS], format)
+        show(tables[section or "freshness"], format)
     elif format == Format.JSON:
         for number, (name, table) in enumerate(tables.items()):
             sys.stdout.write(f'{"," if number else "{"}"{name}": ')

@@ -8,6 +8,7 @@ import typer
 from touchline.cli import common
 from touchline.cli.common import (
     CompetitionOption,
+    Limit,
     MetricOption,
     PlayerArgument,
     PoolOption,
@@ -41,7 +42,6 @@ MinMinutes = Annotated[
 LineUp = Annotated[
     str | None, typer.Option(help="The starters, with commas between. By default, recent ones.")
 ]
-Limit = Annotated[int, typer.Option(min=1, help="How many.")]
 
 
 @commands.command()

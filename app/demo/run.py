@@ -14,6 +14,7 @@ from touchline.jobs.due import Request
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.settings import Settings
 from touchline.sql.database import create_engine, job_lock
+from touchline.sql.progress import Progress
 from touchline.sql.results import Table
 from touchline.sql.tables import SCHEMA
 from touchline.sql.vocabulary import OUTFIELD
@@ -29,7 +30,7 @@ class Demo:
 
 
 def run_demo(
-    seed: int, teams: int, seasons: int, keep_files_in: Path | None, progress: nightly.Progress
+    seed: int, teams: int, seasons: int, keep_files_in: Path | None, progress: Progress
 ) -> Demo:
     engine = create_engine(Settings.from_environment(is_demo=True).url())
     with job_lock(engine) as connection:

@@ -14,7 +14,7 @@ from touchline.demo.league import (
 )
 from touchline.demo.opta_files import write_f7, write_f24, write_f40
 from touchline.demo.play import play_match
-from touchline.jobs.nightly import Progress
+from touchline.sql.progress import Progress
 from touchline.sql.vocabulary import Position
 
 SWAPS_FOR_EACH_CLUB = 3  # between seasons

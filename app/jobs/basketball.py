@@ -11,7 +11,6 @@ import sqlalchemy as sa
 from touchline.analytics.basketball.possessions import read_possessions
 from touchline.etl.basketball import files
 from touchline.etl.basketball.pairing import cut_due_games
-from touchline.jobs.nightly import Progress
 from touchline.models import judging
 from touchline.models.basketball import shots
 from touchline.models.basketball.micro_actions import micro_actions
@@ -22,6 +21,7 @@ from touchline.sql.errors import TouchlineError
 from touchline.sql.extras import require_extra
 from touchline.sql.frames import frame
 from touchline.sql.learning import Trained
+from touchline.sql.progress import Progress
 from touchline.sql.schema import reading, writing
 from touchline.sql.tables import basketball as tables
 

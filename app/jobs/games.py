@@ -10,8 +10,9 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.jobs.nightly import Progress, RunReport, load, recorded
+from touchline.jobs.nightly import RunReport, load, recorded
 from touchline.sql.errors import TouchlineError
+from touchline.sql.progress import Progress
 from touchline.sql.schema import writing
 
 

@@ -12,7 +12,6 @@ import sqlalchemy as sa
 from touchline.analytics.lookup import pick_season
 from touchline.etl.hockey import events as reader
 from touchline.etl.hockey.salaries import read_salaries
-from touchline.jobs.nightly import Progress
 from touchline.models import judging
 from touchline.models.hockey import baselines
 from touchline.models.hockey.events import Events, impacts
@@ -23,6 +22,7 @@ from touchline.sql.errors import TouchlineError
 from touchline.sql.extras import require_extra
 from touchline.sql.frames import frame
 from touchline.sql.learning import Score, Trained
+from touchline.sql.progress import Progress
 from touchline.sql.schema import reading, writing
 from touchline.sql.tables import hockey as tables
 

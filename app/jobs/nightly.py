@@ -1,6 +1,6 @@
 """The nightly job, and its entry in the ledger of runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,11 +14,9 @@ from touchline.jobs.due import Request
 from touchline.jobs.fit import fit
 from touchline.sql.database import job_lock
 from touchline.sql.errors import TouchlineError
+from touchline.sql.progress import Progress
 from touchline.sql.schema import migrate
 from touchline.sql.tables.ledger import runs
-
-# What is being done, how much of it is, and how much there is.
-Progress = Callable[[str, int, int], None]
 
 
 @dataclass

@@ -16,12 +16,13 @@ from touchline.etl.games import store_game
 from touchline.etl.ledger import Ledger
 from touchline.etl.passes import freeze_frames
 from touchline.etl.passes.continuous import read_match
-from touchline.jobs.nightly import Progress, RunReport, recorded
+from touchline.jobs.nightly import RunReport, recorded
 from touchline.models.passes.frames import Frames
 from touchline.sql import trained
 from touchline.sql.copy import Ragged, copy_columns, read_arrays, read_columns
 from touchline.sql.database import job_lock
 from touchline.sql.learning import Trained
+from touchline.sql.progress import Progress
 from touchline.sql.schema import writing
 from touchline.sql.tables import passes as tables
 from touchline.sql.vocabulary import SIDE

@@ -11,9 +11,9 @@ from touchline.analytics.lookup import pick
 from touchline.analytics.subsets import Subsets
 from touchline.jobs import curation, markov
 from touchline.jobs.due import current_settings
-from touchline.jobs.nightly import Progress
 from touchline.models.markov import MODELS, ModelSettings
 from touchline.sql.errors import TouchlineError
+from touchline.sql.progress import Progress
 from touchline.sql.schema import writing
 from touchline.sql.tables.fits import fits, state_paths
 

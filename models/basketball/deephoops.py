@@ -12,9 +12,10 @@ from torch import nn
 
 from touchline.models import networks
 from touchline.models.basketball.possession import Array, Possession
-from touchline.models.networks import Progress, array, tensor
+from touchline.models.networks import array, tensor
 from touchline.sql.basketball_words import BALL, DEFENCE, OFFENCE, RATE, Terminal
 from touchline.sql.learning import Score, Trained
+from touchline.sql.progress import Progress
 
 # In frames. The paper's window of 128 and blind spot of 16 are at 25 a second.
 WINDOW, BLIND_SPOT = 26, 3

@@ -12,9 +12,10 @@ from torch import nn
 from touchline.models import networks
 from touchline.models.basketball import marking
 from touchline.models.basketball.possession import Array, Possession
-from touchline.models.networks import Progress, array, tensor
+from touchline.models.networks import array, tensor
 from touchline.sql.basketball_words import DEFENCE, RATE
 from touchline.sql.learning import Score, Trained
+from touchline.sql.progress import Progress
 
 ROLES, CELLS, INPUTS = 5, 64, 62
 KNOWN = 2  # frames of the real defence that a roll-out starts from

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.models.sequences import latest
 from touchline.sql.basketball_words import RATE, Terminal
 
 Array = NDArray[Any]
@@ -43,6 +44,4 @@ class Possession:
     @property
     def last_holders(self) -> Array:
         """Who last had the ball, or 0 before anyone has."""
-        return self.holders[
-            np.maximum.accumulate(np.where(self.holders > 0, np.arange(len(self)), 0))
-        ]
+        return self.holders[latest(self.holders > 0)]

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from touchline.models.basketball.possession import Array, Possession
 from touchline.models.judging import log_loss
+from touchline.models.sequences import latest
 from touchline.sql.basketball_words import DEFENCE, RATE, Terminal
 from touchline.sql.learning import Score
 
@@ -68,7 +69,7 @@ def _cases(possessions: Sequence[Possession]) -> tuple[Array, Array]:
 def _features(possession: Possession, defence: Array) -> tuple[Array, Array]:
     frames, holder = np.arange(len(possession)), possession.last_holders
     shooter = possession.at[frames, holder]
-    caught = np.maximum.accumulate(np.where(np.diff(holder, prepend=0) != 0, frames, 0))
+    caught = latest(np.diff(holder, prepend=0) != 0)
     nearest = np.sort(abs(defence - shooter[:, None]))[:, :2]
     columns = (
         abs(shooter) / 10,

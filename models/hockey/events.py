@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.models.sequences import latest, soonest
 from touchline.sql.hockey_words import (
     DEFENDING,
     GOAL_LINE,
@@ -61,8 +62,8 @@ class Events:
 
     @cached_property
     def next_goal(self) -> Array:
-        endings = np.where(self.is_goal, np.where(self.is_home, HOME, AWAY), NEITHER)[self.is_last]
-        return endings[np.cumsum(self.is_last) - self.is_last]
+        endings = np.where(self.is_goal, np.where(self.is_home, HOME, AWAY), NEITHER)
+        return endings[soonest(self.is_last)]
 
     @cached_property
     def is_home_puck(self) -> Array:
@@ -96,8 +97,7 @@ def features(events: Events) -> Array:
     is_first = events.begins(events.episode)
     elapsed = np.where(is_first, 0, np.diff(events.clock, prepend=0)).clip(0)
     moved = np.where(is_first, 0, at - np.roll(at * ours, 1) * ours)
-    changed = np.where(events.begins(events.home_advantage), np.arange(len(events)), 0)
-    at_this_strength = events.clock - events.clock[np.maximum.accumulate(changed)]
+    at_this_strength = events.clock - events.clock[latest(events.begins(events.home_advantage))]
     lead, advantage, left = (
         events.home_lead * ours,
         events.home_advantage * ours,

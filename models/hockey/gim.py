@@ -10,7 +10,8 @@ from torch import nn
 
 from touchline.models import networks
 from touchline.models.hockey.events import AWAY, HOME, NEITHER, Array, Events, features
-from touchline.models.networks import Progress, array, tensor
+from touchline.models.networks import array, tensor
+from touchline.sql.progress import Progress
 
 HIDDEN = 64
 STEPS, SWEEPS = 12_000, 40  # the targets are worked out afresh for each sweep

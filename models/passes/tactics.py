@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.models.passes.frames import GOAL, Array, Frames
+from touchline.models.sequences import latest
 from touchline.sql.vocabulary import SIDE
 
 CONTEXTS = "build_up", "counter_attack", "unstructured"
@@ -25,7 +26,7 @@ def state_of_play(frames: Frames) -> Play:
     is_restart = np.diff(clock, prepend=-np.inf) > STOPPAGE_SECONDS
     is_lost = np.roll(frames.is_pass & ~frames.is_completed, 1)
     begins = is_restart | is_lost | (frames.side != np.roll(frames.side, 1))
-    start = np.maximum.accumulate(np.where(begins, np.arange(len(clock)), 0))
+    start = latest(begins)
     elapsed, gained = clock - clock[start], (frames.ball - frames.ball[start]).real
     is_fast = gained >= np.maximum(COUNTER_METRES, COUNTER_SPEED * elapsed)
     is_won = ~is_restart[start]

@@ -1,5 +1,7 @@
 import os
 import random
+import re
+import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -79,6 +81,29 @@ def test_three_runs_at_once_on_an_empty_database(db, rated, league):
     assert [job.wait(120) for job in jobs] == [0, 0, 0]
     assert_same_ratings(db, rated)
     assert db.value("select sum(matches_loaded) from runs") == 12
+
+
+def test_machines_that_each_ingest_a_share_into_one_server(db, rated, league, tmp_path):
+    """Their shares overlap, and hold each match's sheet apart from it, and an older issue of it."""
+    files, shares = sorted(league[0].iterdir()), [tmp_path / str(number) for number in range(4)]
+    chance = random.Random(4)
+    for share in shares:
+        share.mkdir()
+    for file in files:
+        *current, outdated = chance.sample(shares, 3)
+        for share in current:
+            shutil.copy2(file, share)
+        if file.name.startswith("f24"):
+            older = re.sub(r'<Games timestamp="\d+', '<Games timestamp="2001', file.read_text())
+            (outdated / file.name).write_text(older.replace('type_id="49"', 'type_id="43"'))
+    jobs = [start(db, "ingest", share, "--jobs", "2") for share in shares]
+    assert [job.wait(120) for job in jobs] == [0, 0, 0, 0]
+    db.fit()
+    assert_same_ratings(db, rated)
+    for view in ("events", "involvements", "appearances", "players"):
+        assert db.value(f"select count(*) from {view}") == rated.value(
+            f"select count(*) from {view}"
+        )
 
 
 def test_a_polling_reader_sees_the_old_ratings_or_the_new_and_never_waits(db, feeds):
