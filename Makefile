@@ -5,6 +5,9 @@ PACKAGES := app analytics etl migrations models sql
 FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --config-settings editable_mode=strict
 
+# Only what is imported gets compiled, and then once rather than by every command.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint format install dictionary bench fuzz
 
 demo: .venv/installed-$(FILES)
