@@ -1,5 +1,6 @@
 """Rankings and scores, as passes, hockey and basketball all give them."""
 
+import logging
 from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
@@ -7,6 +8,8 @@ import sqlalchemy as sa
 from touchline.analytics.lookup import pick, pick_season
 from touchline.sql.errors import TouchlineError
 from touchline.sql.results import Table, fetch
+
+log = logging.getLogger(__name__)
 
 
 def listing(
@@ -39,7 +42,12 @@ def listing(
         select {columns} from {view} where {" and ".join(conditions)}
         order by {by} {order}, player limit :limit
     """
-    return fetch(connection, query, floor=floor[1], limit=limit, **wanted)
+    table = fetch(connection, query, floor=floor[1], limit=limit, **wanted)
+    if not table.rows:
+        if not connection.scalar(sa.text(f"select count({by}) from {view}")):
+            raise TouchlineError(f"nobody is rated by {by} yet; see this system's `run` and `fit`")
+        log.warning("Nobody has %g %s; try a lower floor.", floor[1], floor[0].replace("_", " "))
+    return table
 
 
 def scores(connection: sa.Connection, system: str) -> Table:

@@ -70,9 +70,13 @@ def similar(
             np.argmax(profiles.players.minutes * (profiles.players.player_id == player_id))
         )
         is_target = pd.Series(profiles.players.index == longest)
+        him = profiles.players.iloc[longest]
+        about = him.player, him.position, him.team, him.per90, him.minutes
+        log.info("%s, %s at %s, is rated %.4f per 90 over %.0f minutes.", *about)
         if not profiles.regulars(likeness.min_minutes)[longest]:
-            minutes = profiles.players.minutes[longest]
-            log.warning("%s has played only %.0f minutes: a rough profile.", last.player, minutes)
+            log.warning(
+                "%s has played only %.0f minutes: a rough profile.", him.player, him.minutes
+            )
     slopes = None
     if likeness.team_adjusted:
         leagues = scope.leagues_if_any(matches[matches.pool == profiles.players.pool[0]])
@@ -80,6 +84,8 @@ def similar(
         slopes = team_impact.slopes_by_type(connection, metric, played)
         slopes = slopes.reindex(TYPE_NAMES, fill_value=team_impact.THESIS_SLOPE)
     rows = neighbours(profiles, profiles.by_type(slopes), is_target, likeness, filters)
+    if rows.empty:
+        log.warning("No regular passes the filters%s.", " and is rated higher" * likeness.better)
     options = {name: value for name, value in (asdict(likeness) | asdict(filters)).items() if value}
     return Answer(
         {"similar_players": rows.reset_index(drop=True)}, ["like_player_id", "season"], options

@@ -53,7 +53,7 @@ def load_paths(
         job_lock(engine, shared=True) as connection,
         workers.start_workers(engine.url, jobs) as pool,
     ):
-        ledger = Ledger(connection, roots, forget=again)
+        ledger = Ledger(connection, roots, forget=again, kind=format.name if format else "")
         batch = _Batch(engine, pool, ledger, format, again, 4 * jobs, on_progress)
         batch.load(list(find_files(roots)))
         if not format:

@@ -10,7 +10,7 @@ _AMOUNT = re.compile(r"([+-]?[\d.,]*\d(?:e[+-]?\d+)?)(k|m|mn|bn)?")
 _DECORATION = re.compile(r"[\s'€£$]|eur|gbp|usd")
 _CURRENCIES = {"€": "€", "eur": "€", "£": "£", "gbp": "£", "$": "$", "usd": "$"}
 _SCALES = {None: 1, "k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[./-](\d\d?)[./-]\d+")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _FILLINGS = datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03")
@@ -39,7 +39,7 @@ def numbers(cells: Sequence[Cell], decimal: str | None = None) -> list[float | N
     decimal = decimal or next(filter(None, (_decimal_mark(a[1]) for a in amounts.values())), None)
     found = [cell if isinstance(cell, int | float) else None for cell in cells]
     for row, amount in amounts.items():
-        if not decimal and _EITHER_WAY.fullmatch(amount[1]):
+        if not decimal and EITHER_WAY.fullmatch(amount[1]):
             raise CellError(row, f"{cells[row]!r} can be read in two ways; give --decimal")
         point, group = (",", ".") if decimal == "," else (".", ",")
         shape = rf"[+-]?(\d*|\d{{1,3}}(\{group}\d{{3}})+)(\{point}\d+)?(e[+-]?\d+)?"
@@ -53,7 +53,7 @@ def numbers(cells: Sequence[Cell], decimal: str | None = None) -> list[float | N
 
 def _decimal_mark(digits: str) -> str | None:
     marks = re.findall("[.,]", digits)
-    if not marks or _EITHER_WAY.fullmatch(digits):
+    if not marks or EITHER_WAY.fullmatch(digits):
         return None
     if marks.count(marks[-1]) > 1:
         return "," if marks[-1] == "." else "."

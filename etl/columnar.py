@@ -6,8 +6,9 @@ Headings are found as in a person's sheet. Each distinct cell is converted once.
 import csv
 import io
 import sys
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -54,13 +55,16 @@ class Columns:
     cells: dict[str, NDArray[Any]]
     lines: NDArray[Any]
     unit: str = "line"
+    separator: str = ","
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def take(self, rows: Any) -> "Columns":
         part = {field: column[rows] for field, column in self.cells.items()}
-        return Columns(self.layout, self.headings, part, self.lines[rows], self.unit)
+        return Columns(
+            self.layout, self.headings, part, self.lines[rows], self.unit, self.separator
+        )
 
     def split(self, *keys: NDArray[Any]) -> Iterator["Columns"]:
         """The rows of each distinct key, such as a game."""
@@ -83,7 +87,10 @@ class Columns:
         else:
             places, found = self._distinct(field)
             numbers = np.array([_number(text) for text in found])[places]
-        self.refuse(field, np.abs(numbers) > limit, f"is not a number within {limit:g} of 0")
+            cause = "can be read in two ways; save it without separators between thousands"
+            self.refuse(field, _in_doubt(found, self.separator)[places], cause)
+        self.refuse(field, np.isinf(numbers), "is not a number")
+        self.refuse(field, np.abs(numbers) > limit, f"is not within {limit:g} of 0")
         self.refuse(field, needed & np.isnan(numbers), "is missing")
         return numbers
 
@@ -193,7 +200,7 @@ def _csv(data: bytes, layouts: Sequence[Layout]) -> Columns | None:
         try:
             for header in islice(reader, MAX_TITLE_ROWS):
                 if fit := _fitting(header, layouts):
-                    return _rows(reader, header, *fit)
+                    return replace(_rows(reader, header, *fit), separator=separator)
         except UnicodeError:
             raise FeedError("is not UTF-8; save it as CSV UTF-8") from None
         except csv.Error as error:
@@ -234,14 +241,23 @@ def _check_rows(rows: int) -> None:
 
 def _text(cell: object) -> str:
     """pandas writes an id as 8471214.0 if its column has a gap."""
-    text = " ".join(str(cell).replace("\0", "").split())
+    text = " ".join(unicodedata.normalize("NFC", str(cell)).replace("\0", "").split())
     if cell is None or text.lower() in EMPTY:
         return ""
     return text[:-2] if text[-2:] in (".0", ",0") and text[:-2].isdecimal() else text
 
 
+def _in_doubt(texts: list[str], separator: str) -> NDArray[np.bool_]:
+    """1,089 is a decimal only if other cells of its column show that their mark is one."""
+    doubts = np.zeros(len(texts), bool)
+    for mark in "," if separator == "," else ",.":
+        marked = [place for place, text in enumerate(texts) if mark in text]
+        doubts[marked] |= all(cells.EITHER_WAY.fullmatch(texts[place]) for place in marked)
+    return doubts
+
+
 def _number(text: str) -> float:
-    """No field here has thousands, so a comma is a decimal one. Infinite if it is no number."""
+    """Infinite if it is no number."""
     try:
         return float(text.replace(",", ".") or "nan")
     except ValueError:

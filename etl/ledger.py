@@ -17,7 +17,11 @@ from touchline.sql.tables.ledger import files, rejections
 
 
 class Ledger:
-    def __init__(self, connection: sa.Connection, roots: Sequence[Path], forget: bool) -> None:
+    def __init__(
+        self, connection: sa.Connection, roots: Sequence[Path], forget: bool, kind: str = ""
+    ) -> None:
+        """A file that was done with as one `kind` is new as another."""
+        self._kind = kind
         self._roots = [printable(root.resolve()) for root in roots]
         self.rejections: list[Rejection] = []
         self._known = (
@@ -74,6 +78,7 @@ class Ledger:
             connection.execute(upsert(rejections), row | {"run_id": run_id})
 
     def _is_new(self, path: str, column: str, value: str) -> bool:
+        value += self._kind
         is_new = getattr(self._known.get(path), column, None) != value
         if is_new or path in self._seen:
             self._seen[path][column] = value

@@ -1,5 +1,6 @@
 """Heavy libraries are installed, and loaded, only by those who need them."""
 
+from importlib.metadata import requires
 from importlib.util import find_spec
 
 from touchline.sql.errors import TouchlineError
@@ -8,7 +9,8 @@ _MODULES = {"parquet": "pyarrow", "pressure": "numpyro", "tracking": "kloppy", "
 
 
 def require_extra(extra: str, purpose: str) -> None:
-    if not find_spec(_MODULES[extra]):
-        raise TouchlineError(
-            f"{purpose} needs the extra: pip install '.[{extra}]' in Touchline's folder"
-        )
+    """It names the library, since whoever installed a wheel has no folder to install from."""
+    if not find_spec(module := _MODULES[extra]):
+        needs = (line.partition(";")[0] for line in requires("touchline") or [])
+        wanted = next((need for need in needs if need.startswith(module)), module)
+        raise TouchlineError(f"{purpose} needs the extra {extra!r}: pip install '{wanted}'")

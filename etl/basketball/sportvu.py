@@ -25,8 +25,8 @@ MAX_CLOCK, MAX_FEET = 720, 200
 
 class _Player(Struct):
     playerid: int
-    firstname: str = ""
-    lastname: str = ""
+    firstname: str | None = None
+    lastname: str | None = None
 
 
 class _Team(Struct):
@@ -83,7 +83,8 @@ def read_game(data: bytes) -> Game:
         "player_number": np.arange(len(squads)),
         "provider_player_id": list(map(str, squads)),
         "player": [
-            f"{p.firstname} {p.lastname}".strip() or str(id) for id, (p, _) in squads.items()
+            " ".join(filter(None, [p.firstname, p.lastname])) or str(id)
+            for id, (p, _) in squads.items()
         ],
         "side": np.array([side for _, side in squads.values()]),
         "provider_team_id": [str(teams[side].teamid) for _, side in squads.values()],

@@ -21,7 +21,7 @@ def read_salaries(file: Path, decimal: str | None) -> list[dict[str, Any]]:
     for sheet in read_sheets(file, _HEADINGS, [["player"], ["season"], ["salary"]]):
         columns = zip(
             (text.removesuffix(".0") for text in sheet.texts("player")),
-            season_years(sheet, None),
+            season_years(sheet, None, "write it as 2018/19"),
             sheet.read("salary", partial(cells.numbers, decimal=decimal)),
             sheet.texts("position"),
             strict=True,

@@ -73,7 +73,9 @@ def read_figures(path: Path, kind: Kind, layout: Layout) -> list[dict[str, Any]]
 
 def season_year(season: str) -> int | None:
     """The year that it began: 2017 for 2017, 2017/18, 2017-2018 and 17/18."""
-    if found := re.fullmatch(r"(\d{4})(?: ?[/\N{EN DASH}-] ?(?:\d\d)?(\d\d))?", season):
+    if found := re.fullmatch(
+        r"((?:19|20)\d\d)(?:\.0)?(?: ?[/\N{EN DASH}-] ?(?:\d\d)?(\d\d))?", season
+    ):
         year = int(found[1])
     elif found := re.fullmatch(r"(\d\d)[/-](\d\d)", season):
         year = 2000 + int(found[1])
@@ -108,7 +110,9 @@ def _rows(sheet: Sheet, kind: Kind, layout: Layout) -> list[dict[str, Any]]:
     return rows
 
 
-def season_years(sheet: Sheet, given: str | None) -> list[int | None]:
+def season_years(
+    sheet: Sheet, given: str | None, remedy: str = "give --season"
+) -> list[int | None]:
     if given and not season_year(given):
         raise TouchlineError(f"the season cannot be {given!r}; write it as 2017/18, or 2017")
     written = sheet.texts("season")
@@ -117,7 +121,7 @@ def season_years(sheet: Sheet, given: str | None) -> list[int | None]:
     years = [season_year(given or season) for season in written]
     for row, season in enumerate(written):
         if not years[row] and any(written):
-            raise sheet.error(row, f"cannot tell when season {season!r} began; give --season")
+            raise sheet.error(row, f"cannot tell when season {season!r} began; {remedy}")
     return years
 
 

@@ -56,7 +56,7 @@ def test_a_new_game_is_valued_without_training_and_an_unfinished_one_waits(leagu
 
 def test_without_pytorch_the_command_says_how_to_install_it(league, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
-    with pytest.raises(TouchlineError, match=r"pip install '.\[deep\]'"):
+    with pytest.raises(TouchlineError, match="the extra 'deep': pip install 'torch>="):
         league.hockey.fit()
     assert len(league.hockey.top()) == 20
 

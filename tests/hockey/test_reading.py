@@ -10,6 +10,8 @@ from tests.real_data import DATA, needs_real_data
 from touchline.etl.documents import Document, open_documents
 from touchline.etl.feed import FeedError
 from touchline.etl.hockey.events import read
+from touchline.etl.hockey.salaries import read_salaries
+from touchline.sql.errors import TouchlineError
 from touchline.sql.hockey_words import HockeyAction
 
 
@@ -89,6 +91,7 @@ def test_a_game_as_people_save_it():
         (lambda rows: pd.concat([rows, rows]), "is not the count of the goals"),
         (lambda rows: rows.assign(Ev_Team="XYZ"), "line 2: Ev_Team 'XYZ' is neither"),
         (lambda rows: rows.assign(Seconds_Elapsed=3000), "is not within a period"),
+        (lambda rows: rows.assign(Seconds_Elapsed="1,089"), "can be read in two ways"),
         (lambda rows: rows.assign(Date="05/10/2030"), "can be read in two ways"),
     ],
 )
@@ -108,6 +111,14 @@ def event_table():
     return rows.assign(
         player_id=rows.team + "1", home_on_ice="A1 A2", away_on_ice="B1", assist_ids="A2"
     )
+
+
+def test_a_total_row_is_no_salary(tmp_path):
+    (file := tmp_path / "pay.csv").write_text("id,season,salary\n8.0,2018.0,1.5m\n")
+    assert [tuple(row.values()) for row in read_salaries(file, None)] == [("8", 2018, 1.5e6, None)]
+    file.write_text("id,season,salary\n8,2018,1.5m\nTotal,4036,3m\n")
+    with pytest.raises(TouchlineError, match="line 3: cannot tell when season '4036' began"):
+        read_salaries(file, None)
 
 
 def test_the_event_table_takes_the_papers_actions():

@@ -137,6 +137,7 @@ def test_a_match_is_replaced_whole_and_never_by_an_older_file(db, match, tmp_pat
     (tmp_path / "notes.csv").write_text("nothing,of,use")
     assert "Games: 1 new" in db.cli("passes", "run", tmp_path, status=3).stderr
     assert not db.passes.run(tmp_path).fitted
+    assert db.hockey.ingest(file).loading.rejections  # though the ledger knows it
     table[table.period == 1].to_csv(file)
     assert db.passes.run(file).loading.outcomes == {"replaced": 1}
     table.to_csv(old := tmp_path / "old.csv")
