@@ -32,8 +32,9 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-bench: bench-ingest bench-nightly bench-models bench-validation bench-rating bench-pressure \
-	bench-passes bench-hockey bench-basketball bench-scale
+BENCHMARKS := ingest nightly scale models validation rating pressure passes hockey basketball
+bench:
+	$(MAKE) --keep-going $(BENCHMARKS:%=bench-%)
 
 EACH ?= 20
 fuzz: install

@@ -24,7 +24,7 @@ _PAIRS = f"""
 
 
 def read_steps(connection: sa.Connection, digest: str, match_ids: list[int]) -> Steps:
-    """Unpacked as the view store.steps does it."""
+    """Unpacked as the SQL function store.steps does it."""
     matches, moves, actors = read_arrays(
         connection, _STEP, _PATHS, digest=digest, match_ids=match_ids
     )

@@ -112,6 +112,11 @@ def measure(bench, files, size):
         deliver(files[start : start + NIGHT], folder)
         nights.append(bench.seconds(run, url))
     found["run: ten new matches"] = statistics.median(nights or [float("nan")])
+    for file in files[: min(NIGHT, size)]:  # a new file, since the old is a link to the cache
+        text = file.read_text().replace('type_id="49"', 'type_id="43"', 5)
+        (folder / file.name).unlink()
+        (folder / file.name).write_text(text)
+    found["run: ten re-issued"] = bench.seconds(run, url)
     found["run: nothing new"] = timed(partial(bench.seconds, run, url))
     with Database(sa.make_url(url)) as db:
         found["  database, MB"] = db.value("select pg_database_size(current_database()) / 1e6")
@@ -123,13 +128,10 @@ def measure(bench, files, size):
                 found[f"  db.{name.replace('-', '_')}()"] = timed(call)
         for number, query in enumerate(QUERIES, 1):
             found[f"example query {number}"] = timed(partial(db.sql, query))
-        season, match = db.rows("select season, match_id from matches order by kickoff_at limit 1")[
-            0
-        ]
+        season = db.value("select min(season) from matches")
     for name, arguments in {
         "db backup": [bench.folder / f"{size}.backup"],
         "tune folded": [],
-        "remove": [str(match)] if size > 1 else ["none"],
         "fit --metric vaep": [],
         "pressure": ["--season", season],
     }.items():

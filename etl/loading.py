@@ -27,6 +27,13 @@ _CHANGE_DELIVERY = (
     deliveries.update().where(deliveries.c.match_id == sa.bindparam("id")).returning(deliveries)
 )
 _ADD_MATCH = matches.insert()
+_RETIRE_PATHS = sa.text("""
+    insert into store.retired_paths (match_id, settings_digest, built_at, moves, actors)
+    select match_id, settings_digest, built_at, moves, actors
+    from store.state_paths join store.matches using (match_id)
+    where match_id = :match_id
+    on conflict do nothing
+""")
 
 
 class Loader:
@@ -153,6 +160,7 @@ def remove_match(connection: sa.Connection, match_id: int) -> None:
 
 def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | None:
     """Delete what was built from a match. Returns the match that it was a duplicate of."""
+    connection.execute(_RETIRE_PATHS, {"match_id": match_id})
     for table in (tables.involvements, *also):
         connection.execute(table.delete().filter_by(match_id=match_id))
     deletion = matches.delete().filter_by(match_id=match_id).returning(matches.c.duplicate_of)

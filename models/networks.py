@@ -65,7 +65,7 @@ def descend(
 def weights_of(network: torch.nn.Module) -> bytes:
     """As plain arrays: unpickling what a database holds could run anything."""
     file, arrays = io.BytesIO(), {name: array(part) for name, part in network.state_dict().items()}
-    np.savez(file, allow_pickle=False, **arrays)
+    np.savez(file, **arrays)  # type: ignore[arg-type]
     return file.getvalue()
 
 

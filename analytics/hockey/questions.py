@@ -56,6 +56,8 @@ def bargains(
 
 
 def player(connection: sa.Connection, name: str | int, by: Detail = "season") -> Table:
+    if by not in _DETAILS:
+        raise TouchlineError(f"by must be one of {', '.join(_DETAILS)}")
     id = find_among("player", str(name), connection.execute(sa.text(_PLAYERS)).all())
     return fetch(
         connection,

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from touchline.analytics.basketball.possessions import read_possessions
 from touchline.etl.basketball import files
 from touchline.etl.basketball.pairing import cut_due_games
+from touchline.jobs.games import warn_if_outgrown
 from touchline.models import judging
 from touchline.models.basketball import shots
 from touchline.models.basketball.micro_actions import micro_actions
@@ -70,7 +71,8 @@ def fit(
             due = [
                 game for game in games.to_dict("records") if fresh or name not in game["valued_by"]
             ]
-            if due and trained.find(connection, SYSTEM, name):
+            if due and (stored := trained.find(connection, SYSTEM, name)):
+                warn_if_outgrown(SYSTEM, stored, (games.frames.cumsum() <= MAX_FRAMES).sum())
                 value = _valuer(connection, name)
                 for number, game in enumerate(due):
                     progress(f"Valuing games by {name}", number, len(due))

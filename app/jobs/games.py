@@ -3,6 +3,7 @@
 Each has a module here with the FORMAT of its files, its GAMES table, and a function `fit`.
 """
 
+import logging
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -12,8 +13,13 @@ import sqlalchemy as sa
 
 from touchline.jobs.nightly import RunReport, load, recorded
 from touchline.sql.errors import TouchlineError
+from touchline.sql.learning import Trained
 from touchline.sql.progress import Progress
 from touchline.sql.schema import writing
+
+OUTGROWN = 2.5  # about twice as many games, since some were held out
+
+log = logging.getLogger(__name__)
 
 
 def run(
@@ -37,6 +43,17 @@ def run(
         if options is not None:
             report.fitted = [(system, model) for model in job.fit(engine, progress, **options)]
     return report
+
+
+def warn_if_outgrown(system: str, model: Trained, games: int) -> None:
+    """A network is trained by the first run, which may have had only a night's games."""
+    if games > OUTGROWN * (taught := len(model.training_game_ids)):
+        log.warning(
+            "The model learned from %d of %d games; see `touchline %s fit --retrain`.",
+            taught,
+            games,
+            system,
+        )
 
 
 def remove(engine: sa.Engine, system: str, game_id: int) -> None:

@@ -1,5 +1,6 @@
 """Hockey games in, and each player's Goal Impact Metric out."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from touchline.analytics.lookup import pick_season
 from touchline.etl.hockey import events as reader
 from touchline.etl.hockey.salaries import read_salaries
+from touchline.jobs.games import warn_if_outgrown
 from touchline.models import judging
 from touchline.models.hockey import baselines
 from touchline.models.hockey.events import Events, impacts
@@ -34,6 +36,8 @@ _GAMES = """
     select game_id, provider, provider_match_id, season, is_rated from hockey_games
     where is_finished order by provider, provider_match_id
 """
+
+log = logging.getLogger(__name__)
 
 
 def fit(
@@ -67,6 +71,7 @@ def fit(
             due = due if fresh else due[~due.is_rated]
             if len(due) and (stored := trained.find(connection, SYSTEM, model)):
                 _value(connection, stored, due.game_id.tolist(), progress)
+                warn_if_outgrown(SYSTEM, stored, len(own))
                 done.append(model)
     return done
 
@@ -103,11 +108,14 @@ def _train(
     progress: Progress,
     seed: int,
     steps: int | None,
-) -> Trained:
+) -> Trained | None:
     from touchline.models.hockey import gim  # loads PyTorch
 
     if chosen.sum() < FEWEST_GAMES:
-        raise TouchlineError(f"training takes {FEWEST_GAMES} finished games from one provider")
+        log.warning(
+            "Not training on %s: it takes %d finished games.", games.provider.iloc[0], FEWEST_GAMES
+        )
+        return None
     taught = games[chosen][~judging.held_out(games.provider_match_id[chosen].tolist())]
     with reading(engine) as connection:
         lessons = read_events(connection, taught.game_id.tolist())
@@ -126,9 +134,12 @@ def _train(
         for q in [rival(lessons, unseen)[is_open]]
         for measure in (judging.log_loss, judging.calibration_error)
     ]
-    return Trained(
-        {"seed": seed, "steps": steps or gim.STEPS}, scores, taught.game_id.tolist(), weights
-    )
+    losses = {score.candidate: score.value for score in scores if score.measure == "log_loss"}
+    if (best := min(losses, key=losses.__getitem__)) != "lstm":
+        log.warning(
+            "On held-out games the network does worse than %s, so do not trust its GIM.", best
+        )
+    return Trained({"seed": seed, "steps": steps}, scores, taught.game_id.tolist(), weights)
 
 
 def _value(

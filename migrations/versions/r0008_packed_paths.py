@@ -1,4 +1,4 @@
-"""Each step of a path in two numbers instead of eight, which a nightly fit reads far faster."""
+"""For a quicker night: a path's step in two numbers, and the paths of replaced matches."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,7 +6,7 @@ from sqlalchemy.dialects import postgresql
 
 revision = "0008"
 down_revision = "0007"
-views_digest = "489b13b2a124d591"
+views_digest = "8d93dde5b8082ca7"
 
 _UNPACKED = (
     "seqs player_record_ids type_ids state_ids next_state_ids actor_signs next_signs result_ids"
@@ -14,6 +14,16 @@ _UNPACKED = (
 
 
 def upgrade() -> None:
+    op.create_table(
+        "retired_paths",
+        sa.Column("match_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("settings_digest", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("built_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("moves", postgresql.ARRAY(sa.BigInteger()), nullable=False),
+        sa.Column("actors", postgresql.ARRAY(sa.BigInteger()), nullable=False),
+        sa.PrimaryKeyConstraint("match_id", "settings_digest"),
+        schema="store",
+    )
     for column in ("moves", "actors"):
         op.add_column(
             "state_paths", sa.Column(column, postgresql.ARRAY(sa.BigInteger())), schema="store"

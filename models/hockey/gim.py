@@ -14,7 +14,8 @@ from touchline.models.networks import array, tensor
 from touchline.sql.progress import Progress
 
 HIDDEN = 64
-STEPS, SWEEPS = 12_000, 40  # the targets are worked out afresh for each sweep
+PASSES, MAX_STEPS = 30, 12_000  # more passes would learn a few games by heart
+SWEEPS = 40  # the targets are worked out afresh for each
 BATCH = 512  # possessions
 LAMBDA = 0.7  # TD(0) would need a sweep for each event of an episode to carry a goal back
 
@@ -65,7 +66,7 @@ class Traces:
 def train(events: Events, progress: Progress, seed: int, steps: int | None = None) -> bytes:
     traces = Traces(events)
     network, random = networks.seeded(partial(QNetwork, traces.inputs.shape[1]), seed)
-    steps = steps or STEPS
+    steps = steps or int(np.clip(PASSES * len(traces.starts) / BATCH, SWEEPS, MAX_STEPS))
     is_open = tensor(~events.is_goal)
 
     def losses() -> Iterator[torch.Tensor]:

@@ -4,6 +4,7 @@ delete from store.states where fit_id not in (select fit_id from store.fits);
 delete from store.state_action_pairs where fit_id not in (select fit_id from store.fits);
 delete from store.transitions where fit_id not in (select fit_id from store.fits);
 delete from store.state_paths where settings_digest not in (select settings_digest from store.fits);
+delete from store.retired_paths;
 delete from store.action_values where fit_id not in (select fit_id from store.fits);
 delete from store.impacts where edition_id not in (select edition_id from store.fits);
 delete from store.fit_metrics where edition_id not in (select edition_id from store.fits);

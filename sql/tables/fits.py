@@ -22,7 +22,7 @@ model_settings = sa.Table(
 
 # A row is a whole match, so that a nightly fit works out only the new ones, and a replaced
 # match takes its paths with it. Every fit reads every step, and the server's cost is by the array
-# item, so a step is packed into two. The view store.steps shows the layout.
+# item, so a step is packed into two. The function store.steps shows the layout.
 state_paths = sa.Table(
     "state_paths",
     metadata,
@@ -32,7 +32,19 @@ state_paths = sa.Table(
     required("actors", ARRAY(sa.BigInteger)),
 )
 
-# The same for a trained model, which values each action once.
+# Those of a match that has been replaced or removed, until the next fit has taken them out of
+# its counts.
+retired_paths = sa.Table(
+    "retired_paths",
+    metadata,
+    key("match_id", sa.Integer),
+    key("settings_digest", sa.Text),
+    required("built_at", Timestamp),
+    required("moves", ARRAY(sa.BigInteger)),
+    required("actors", ARRAY(sa.BigInteger)),
+)
+
+# As state_paths, for a trained model, which values each action once.
 action_values = sa.Table(
     "action_values",
     metadata,

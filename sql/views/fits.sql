@@ -70,31 +70,12 @@ select
 from store.state_action_pairs
 join fits using (fit_id);
 
--- The paths, unpacked. analytics/paths.py reads the same bits.
-create or replace view store.steps as
-select
-    settings_digest,
-    match_id,
-    cast(actor >> 16 & 65535 as integer) as seq,
-    nullif(cast(actor >> 32 as integer), 0) as player_record_id,
-    cast(actor >> 8 & 255 as smallint) as type_id,
-    cast(actor >> 2 & 63 as smallint) as result_id,
-    cast(1 - (actor & 2) as smallint) as actor_sign,
-    cast(1 - 2 * (actor & 1) as smallint) as next_sign,
-    cast(move >> 32 as integer) as state_id,
-    cast(move & 2147483647 as integer) as next_state_id
-from store.state_paths
-cross join lateral (
-    -- The series tells the planner that a match has about a thousand steps; unnest would suggest ten.
-    select generate_series(1, cardinality(moves)), unnest(moves) as move, unnest(actors) as actor
-) as step;
-
 -- Values are turned to the acting team's view here, once, for every metric. Paths are
 -- shared between pools, so whoever reads this picks the fit's matches.
 create or replace view store.valued_steps as
 select
     f.fit_id,
-    step.match_id,
+    path.match_id,
     step.seq,
     step.player_record_id,
     -- From 100, the step of a foul's victim (20) or a pass's receiver (11).
@@ -107,7 +88,8 @@ select
     step.actor_sign * pair.swing as swing,
     step.result_id
 from store.fits as f
-join store.steps as step using (settings_digest)
+join store.state_paths as path using (settings_digest)
+cross join store.steps(moves, actors) as step
 left join (
     select
         fit_id,

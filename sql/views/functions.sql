@@ -43,10 +43,17 @@ return case
     else 'CM'
 end;
 
+create or replace function store.versions_digest(match_ids integer[], built_ats timestamptz[])
+returns text stable
+return (
+    select md5(string_agg(concat(match_id, ' ', extract(epoch from built_at)), ',' order by match_id))
+    from unnest(match_ids, built_ats) as version (match_id, built_at)
+);
+
 -- Changes when any of these matches is replaced, rebuilt or removed.
 create or replace function store.matches_digest(match_ids integer[]) returns text stable
 return (
-    select md5(string_agg(concat(match_id, ' ', extract(epoch from built_at)), ',' order by match_id))
+    select store.versions_digest(array_agg(match_id), array_agg(built_at))
     from store.matches
     join unnest(match_ids) as wanted (match_id) using (match_id)
 );
@@ -54,3 +61,25 @@ return (
 -- The year that a season began, which is how other people's tables are tied to it.
 create or replace function store.season_year(season text) returns integer immutable parallel safe
 return cast(substring(season from '\d{4}') as integer);
+
+-- A stored path, unpacked. analytics/paths.py reads the same bits.
+create or replace function store.steps(moves bigint[], actors bigint[])
+returns table (
+    seq integer, player_record_id integer, type_id smallint, result_id smallint, actor_sign smallint,
+    next_sign smallint, state_id integer, next_state_id integer
+) immutable parallel safe
+begin atomic
+    select
+        cast(actor >> 16 & 65535 as integer),
+        nullif(cast(actor >> 32 as integer), 0),
+        cast(actor >> 8 & 255 as smallint),
+        cast(actor >> 2 & 63 as smallint),
+        cast(1 - (actor & 2) as smallint),
+        cast(1 - 2 * (actor & 1) as smallint),
+        cast(move >> 32 as integer),
+        cast(move & 2147483647 as integer)
+    from (
+        -- The series tells the planner that a match has about a thousand steps; unnest would suggest ten.
+        select generate_series(1, cardinality(moves)), unnest(moves) as move, unnest(actors) as actor
+    ) as packed;
+end;

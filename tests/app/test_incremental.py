@@ -225,3 +225,25 @@ def test_a_match_that_cannot_be_rebuilt_is_rejected_until_it_can(db, rated, feed
     db.execute("update store.events set x = x - 1000 where match_id = 1")
     db.cli("rebuild")
     assert db.value("select count(*) from rejected_files") == 0
+
+
+def test_a_night_counts_only_the_matches_that_came_changed_or_went(db, new_database, feeds):
+    files = sorted(feeds.glob("f24-*"))
+    counts = """
+        select model, from_state_id, action, to_state_id, next_sign, occurrences from transitions
+        order by 1, 2, 3, 4, 5
+    """
+    db.run(*files[:10])
+    # Were the paths of an unchanged match read for counting, this would show.
+    db.execute("""
+        update store.state_paths set moves = moves[:9], actors = actors[:9]
+        where match_id = (select match_id from matches order by provider_match_id offset 5 limit 1)
+    """)
+    for kind in ("43", "61"):  # re-issued twice between two fits
+        files[0].write_text(files[0].read_text().replace('type_id="49"', f'type_id="{kind}"', 9))
+        db.ingest(*files)
+    db.cli("remove", f"opta:{files[1].name.split('-')[3]}")
+    with new_database() as clean:
+        clean.run(files[0], *files[2:])
+        assert db.rows(counts) == clean.rows(counts)
+    assert db.value("select count(*) from store.retired_paths") == 0

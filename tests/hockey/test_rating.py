@@ -54,6 +54,14 @@ def test_a_new_game_is_valued_without_training_and_an_unfinished_one_waits(leagu
     league.execute("delete from store.hockey_games where provider_match_id > '2030020100'")
 
 
+def test_a_model_of_few_games_says_so(db, season, tmp_path, caplog):
+    play(0).to_csv(tmp_path / "first.csv")
+    assert not db.hockey.run(tmp_path).fitted and "it takes 5 finished games" in caplog.text
+    assert db.hockey.run(write_season(tmp_path, 6)).fitted
+    db.hockey.run(season)
+    assert "learned from 5 of 60 games" in caplog.text
+
+
 def test_without_pytorch_the_command_says_how_to_install_it(league, monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     with pytest.raises(TouchlineError, match="the extra 'deep': pip install 'torch>="):
