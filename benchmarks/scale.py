@@ -3,8 +3,8 @@
 The matches are simulated F24, and take about 4 GB as files and 8 GB in the database.
 """
 
+import logging
 import statistics
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -83,7 +83,7 @@ def questions(db, folder):
         "team-impact": ([], db.team_impact),
         "validate": (within, partial(db.validate, season=season)),
         "report": ([page, *within], partial(db.report, page, season=season)),
-        "import prices": ([prices], None),
+        "import prices": ([prices, *within], None),
         "bargains": ([], db.bargains),
         "export": (["player_season_ratings", folder / "ratings.csv"], None),
     }
@@ -145,7 +145,8 @@ def measure(bench, files, size):
 
 if __name__ == "__main__":
     with benchmark() as bench:
-        files, sizes = simulated(), list(map(int, sys.argv[1:])) or [1, SEASON, THESIS, TEN_TIMES]
+        logging.disable(logging.WARNING)
+        files, sizes = simulated(), [1, SEASON, THESIS, TEN_TIMES]
         table = pd.DataFrame({size: measure(bench, files, size) for size in sizes})
         print("Seconds, by the number of matches", table.round(3).to_string(na_rep="-"), sep="\n")
         small, large = table[THESIS], table[TEN_TIMES]

@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, repeat
-from operator import attrgetter, contains
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,12 @@ class EventColumns:
         numbers = {None: NOBODY} | {id: number for number, id in enumerate(self.player_ids)}
         # Indexes player_ids.
         self.player: Integers = np.fromiter(map(numbers.__getitem__, ids), int, len(events))
-        self.qualifier_counts = Counter(chain.from_iterable(self.qualifiers))
+        # Every qualifier of every event, end to end, so that `has` need not walk them again.
+        carried = list(chain.from_iterable(self.qualifiers))
+        self.qualifier_counts = Counter(carried)
+        self._codes = {qualifier: code for code, qualifier in enumerate(self.qualifier_counts)}
+        self._carried = np.fromiter(map(self._codes.__getitem__, carried), int, len(carried))
+        self._carriers = np.repeat(np.arange(len(events)), list(map(len, self.qualifiers)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,7 +69,7 @@ class EventColumns:
         """Which events carry any of these. Presence decides: a set flag may hold "" or "0"."""
         found = np.zeros(len(self), bool)
         for qualifier in self.qualifier_counts.keys() & map(str, qualifiers):
-            found |= np.fromiter(map(contains, self.qualifiers, repeat(qualifier)), bool, len(self))
+            found[self._carriers[self._carried == self._codes[qualifier]]] = True
         return found
 
     def numbers(self, qualifier: str, where: Mask | None = None) -> Floats:
