@@ -1,7 +1,7 @@
 """Basketball games in; DeepHoops and the ghosts trained, and every game valued by them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -73,7 +73,7 @@ def fit(
             ]
             if due and (stored := trained.find(connection, SYSTEM, name)):
                 warn_if_outgrown(SYSTEM, stored, (games.frames.cumsum() <= MAX_FRAMES).sum())
-                value = _valuer(connection, name)
+                value = _valuer(connection, name, stored)
                 for number, game in enumerate(due):
                     progress(f"Valuing games by {name}", number, len(due))
                     value(read_possessions(connection, [game["game_id"]]))
@@ -136,11 +136,12 @@ def _train(
     }
 
 
-def _valuer(connection: sa.Connection, name: str) -> Any:
+def _valuer(
+    connection: sa.Connection, name: str, stored: Trained
+) -> Callable[[Sequence[Possession]], None]:
     """A function that stores what the model makes of one game's possessions."""
     from touchline.models.basketball import deephoops, defending, ghosts
 
-    stored = trained.load(connection, SYSTEM, name)
     if name == "ghosts":
         five, shot_model = (
             ghosts.Ghosts.of(stored),

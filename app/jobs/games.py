@@ -1,6 +1,7 @@
 """The nightly job for passes, hockey or basketball.
 
-Each has a module here with the FORMAT of its files, its GAMES table, and a function `fit`.
+Each has a module here with the FORMAT of its files, its GAMES table, a function `fit`, and perhaps
+one called `after_loading`.
 """
 
 import logging
