@@ -8,13 +8,22 @@ INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --no-compile --const
 # Only what is imported gets compiled, and then once rather than by every command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format install dictionary bench fuzz
+.PHONY: demo test test-lowest lint format install dictionary bench fuzz
 
 demo: .venv/installed-$(FILES)
 	$(BIN)/touchline demo
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# The oldest release of each dependency that pyproject.toml allows, with today's test tools.
+test-lowest:
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/pip install --quiet --constraint constraints.txt uv hypothesis playwright pytest pytest-xdist
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct \
+		--requirements pyproject.toml --extra deep --extra parquet --extra pressure --extra tracking
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --no-deps --reinstall .
+	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
@@ -32,7 +41,7 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-BENCHMARKS := ingest nightly scale models validation rating pressure passes hockey basketball
+BENCHMARKS := ingest nightly scale checks models validation rating pressure passes hockey basketball
 bench:
 	$(MAKE) --keep-going $(BENCHMARKS:%=bench-%)
 

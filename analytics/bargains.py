@@ -1,6 +1,5 @@
 """Hidden gems: players rated far above others of their price."""
 
-from dataclasses import asdict
 from typing import Literal
 
 import numpy as np
@@ -51,8 +50,8 @@ def bargains(
             *["price_percentile", "surplus", "player_id"],
         ]
     ]
-    options = {name: value for name, value in asdict(filters).items() if value}
-    return Answer({"bargains": rows}, ["price", "season"], options)
+    is_plain = filters == Filters() and min_minutes is None
+    return Answer({"bargains": rows}, ["price", "season"], is_plain=is_plain)
 
 
 def against_price(peers: pd.DataFrame, by: Price) -> pd.DataFrame:

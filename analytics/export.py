@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import dataclass
 from datetime import date, time
 from itertools import islice
 from pathlib import Path
@@ -15,12 +16,23 @@ from touchline.sql.files import replacing
 from touchline.sql.results import BATCH_ROWS, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+# Where a spreadsheet that splits at semicolons or tabs would begin a cell with a formula.
+_INNER_FORMULA = re.compile(r'(?<=[;\t])(?="*[=+\-@])')
 _NUMBER = re.compile(r"[+-]?[\d.]+")
 _encode = msgspec.json.Encoder(enc_hook=str).encode
 
 
+@dataclass
+class _NewlineEnds:
+    stream: TextIO
+
+    def write(self, row: str) -> None:
+        self.stream.write(row.removesuffix("\r\n") + "\n")
+
+
 def write_csv(table: Table, stream: TextIO) -> None:
-    writer = csv.writer(stream, lineterminator="\n")
+    # The writer quotes only the line breaks that it ends rows with, so it must be given both.
+    writer = csv.writer(_NewlineEnds(stream), lineterminator="\r\n")
     writer.writerow(map(_cell, table.columns))
     writer.writerows(map(_cell, row) for row in table.rows)
 
@@ -56,9 +68,11 @@ def as_text(value: Any) -> str:
 
 def _cell(value: Any) -> Any:
     """A name from a feed must not run as a formula in a spreadsheet."""
-    if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value) and not _NUMBER.fullmatch(value) else value
-    return value if value is None or isinstance(value, int | float) else as_text(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    text = _INNER_FORMULA.sub("'", value if isinstance(value, str) else as_text(value))
+    is_formula = isinstance(value, str) and _FORMULA.match(text) and not _NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
 
 
 def _distinct(names: list[str]) -> list[str]:

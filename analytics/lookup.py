@@ -1,6 +1,7 @@
 """Find what a user means by a name, ignoring case and accents, and never by guessing."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,6 +12,9 @@ from touchline.sql.names import words
 from touchline.sql.vocabulary import OUTFIELD
 
 MAX_LISTED = 20
+FEWEST_MATCHES_TO_RANK = 5
+
+log = logging.getLogger(__name__)
 
 _PLAYERS = sa.text("""
     select
@@ -78,6 +82,24 @@ def rated_metrics(connection: sa.Connection) -> list[str]:
     if not rated:
         raise TouchlineError("nothing is rated yet; run `touchline run PATH` first")
     return [metric for metric in METRICS if metric in rated]
+
+
+def pools_to_rank(wanted: Iterable[str], sizes: Mapping[str, int]) -> list[str]:
+    """Those of the `wanted` pools that have enough rated matches, by `sizes`, to rank players by.
+
+    It says which are left out, and raises if all are.
+    """
+    pools = sorted(set(wanted))
+    small = [pool for pool in pools if sizes[pool] < FEWEST_MATCHES_TO_RANK]
+    reason = (
+        f"too little to rank by: a pool needs {FEWEST_MATCHES_TO_RANK} rated matches, and "
+        + ", ".join(f"{pool} has {sizes[pool]}" for pool in small)
+    )
+    if small and small == pools:
+        raise TouchlineError(f"there is {reason}")
+    if small:
+        log.warning("Some players are left out, since there is %s.", reason)
+    return [pool for pool in pools if pool not in small]
 
 
 def rated_metric(connection: sa.Connection, wanted: str) -> str:

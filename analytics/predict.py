@@ -112,7 +112,9 @@ def predict(
     }
     if row["between_leagues"]:
         log.warning("These teams are in different leagues, whose strengths may differ unseen.")
-    return Answer({"match_predictions": pd.DataFrame([row])}, ["home_team_id", "away_team_id"])
+    is_plain = home_line_up is None and away_line_up is None
+    subject = ["home_team_id", "away_team_id"]
+    return Answer({"match_predictions": pd.DataFrame([row])}, subject, is_plain=is_plain)
 
 
 def _worth(

@@ -10,6 +10,7 @@ from touchline.analytics.lookup import (
     outfield_position,
     pick,
     pick_season,
+    pools_to_rank,
     rated_metric,
 )
 from touchline.sql.errors import TouchlineError
@@ -20,8 +21,17 @@ from touchline.sql.vocabulary import OUTFIELD
 # Without a floor from the user: five matches' worth, or less while a season is young.
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
+# A team with fewer matches is held to the floor of this many, if any listed team has had as many.
+FEWEST_TEAM_MATCHES = 3
 
 Detail = Literal["season", "type", "match"]
+
+_SEASONS = sa.text("""
+    select competition, season, pool, sum(count(*)) over (partition by pool) as pool_size
+    from matches
+    where not is_held
+    group by competition, season, pool
+""")
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +49,15 @@ def top(
 ) -> Table:
     """The best `limit` outfield players per 90 minutes, in each position or else overall."""
     metric = rated_metric(connection, metric)
-    played = sa.text("select distinct competition, season, pool from matches where is_finished")
-    chosen = connection.execute(played).all()
+    chosen = connection.execute(_SEASONS).all()
+    sizes = {row.pool: row.pool_size for row in chosen}
     if competition:
         competition = pick("competition", competition, [row.competition for row in chosen])
         chosen = [row for row in chosen if row.competition == competition]
     seasons = pick_season(str(season), [row.season for row in chosen]) if season else None
-    pools = sorted({row.pool for row in chosen if not seasons or row.season in seasons})
+    chosen = [row for row in chosen if not seasons or row.season in seasons]
+    pools = pools_to_rank([row.pool for row in chosen], sizes)
+    unranked = [row for row in chosen if row.pool not in pools]
     if len(pools) > 1:
         log.warning("These come from separate fits (%s), whose scales differ.", ", ".join(pools))
     return fetch(
@@ -55,9 +67,12 @@ def top(
         positions=[outfield_position(position)] if position else OUTFIELD,
         competition=competition,
         seasons=seasons,
+        unranked_competitions=[row.competition for row in unranked],
+        unranked_seasons=[row.season for row in unranked],
         min_minutes=min_minutes,
         floor=MINUTES_FLOOR,
         share=SHARE_OF_TEAM_MINUTES,
+        fewest_team_matches=FEWEST_TEAM_MATCHES,
         limit=limit,
         overall=overall,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import pick, pick_season
+from touchline.analytics.lookup import FEWEST_MATCHES_TO_RANK, pick, pick_season, pools_to_rank
 from touchline.sql.copy import read_columns
 from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
@@ -20,7 +20,7 @@ _MATCHES = """
         match_id, pool, competition, season, season_year, matchday, kickoff_at, home_team_id,
         home_team, away_team_id, away_team, home_goals, away_goals
     from matches
-    where is_finished and pool in (select pool from metrics)
+    where not is_held and pool in (select pool from metrics)
     order by kickoff_at, provider, provider_match_id
 """
 _APPEARANCES = """
@@ -71,6 +71,7 @@ def rated_matches(connection: sa.Connection) -> pd.DataFrame:
     earlier = sides.groupby([*SEASON, "team_id"]).cumcount().groupby(level=0)
     matches["round"] = matches.matchday.astype(float).combine_first(earlier.max().astype(float) + 1)
     matches["earlier_matches"] = sides.groupby("team_id").cumcount().groupby(level=0).min()
+    matches["pool_size"] = matches.groupby("pool").pool.transform("size")
     played = sides.value_counts().groupby(SEASON)
     is_league = (played.median() > LEAGUE_EVENNESS * played.max()).rename("is_league")
     return matches.join(is_league, on=SEASON)
@@ -82,13 +83,19 @@ def leagues_if_any(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def season_of(matches: pd.DataFrame, one: pd.Series) -> pd.DataFrame:
-    """The leagues, or else the cups, of this one's pool that began in the same year as it."""
+    """The leagues, or else the cups, of this one's pool that began in the same year as it.
+
+    Its players are about to be compared, so a pool that has too little to rank by is refused.
+    """
+    pools_to_rank([one.pool], {one.pool: matches.pool_size[matches.pool == one.pool].iloc[0]})
     kind = ["pool", "season_year", "is_league"]
     return matches[(matches[kind] == one[kind]).all(axis=1)]
 
 
 def latest_season(matches: pd.DataFrame) -> pd.DataFrame:
-    return season_of(matches, leagues_if_any(matches).iloc[-1])
+    """Of a pool that has enough to rank by, if any has."""
+    is_ranked = matches.pool_size >= FEWEST_MATCHES_TO_RANK
+    return season_of(matches, leagues_if_any(matches[is_ranked | (not is_ranked.any())]).iloc[-1])
 
 
 def appearances(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> pd.DataFrame:

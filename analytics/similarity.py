@@ -88,7 +88,10 @@ def similar(
         log.warning("No regular passes the filters%s.", " and is rated higher" * likeness.better)
     options = {name: value for name, value in (asdict(likeness) | asdict(filters)).items() if value}
     return Answer(
-        {"similar_players": rows.reset_index(drop=True)}, ["like_player_id", "season"], options
+        {"similar_players": rows.reset_index(drop=True)},
+        ["like_player_id", "season"],
+        options,
+        is_plain=likeness == Likeness() and filters == Filters(),
     )
 
 

@@ -21,12 +21,15 @@ _to_json = msgspec.json.Encoder(enc_hook=str).encode
 class Answer:
     """Tables by the name of their view. Every row has a pool and a metric.
 
-    Rows replace those stored for the same pool, metric and values of the `subject` columns.
+    Only the answer to a plain question is stored, where it replaces the rows for the same pool,
+    metric and values of the `subject` columns. Everyone's dashboard reads those, so an answer that
+    one person's filters or options have shaped goes to that person alone.
     """
 
     tables: dict[str, pd.DataFrame]
     subject: list[str]
     options: Mapping[str, Any] = field(default_factory=dict)
+    is_plain: bool = True
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -43,16 +46,21 @@ def study(
     """The read-only login gets its answer too, but leaves nothing behind."""
     with reading(engine) as connection:
         answer = question(connection, *args, **kwargs)
-        if not may_write(connection):
+        if not (answer.is_plain and may_write(connection)):
             return answer
         inputs = connection.scalar(sa.text("select inputs_digest from store.study_inputs"))
     common = {"options": _plain(answer.options), "inputs_digest": inputs}
+    keys = ["pool", "metric", *answer.subject]
+    parts = {view: _parts(table, keys) for view, table in answer.tables.items()}
+    # A table without rows on a subject is stored too, so that its old rows go. All come in one
+    # order, so that two studies at once cannot deadlock.
+    subjects = sorted({subject for part in parts.values() for subject in part}, key=str)
     stored = [
         common
         | {"study": view, "pool": pool, "metric": metric, "subject": _to_json(subject).decode()}
-        | {"answer": _plain(rows)}
-        for view, table in answer.tables.items()
-        for (pool, metric, *subject), rows in _parts(table, ["pool", "metric", *answer.subject])
+        | {"answer": _plain(part.get((pool, metric, *subject), []))}
+        for view, part in parts.items()
+        for pool, metric, *subject in subjects
     ]
     if stored:
         with engine.begin() as connection:
@@ -60,12 +68,11 @@ def study(
     return answer
 
 
-def _parts(rows: pd.DataFrame, keys: list[str]) -> list[tuple[Any, list[dict[str, Any]]]]:
+def _parts(rows: pd.DataFrame, keys: list[str]) -> dict[tuple[Any, ...], list[dict[str, Any]]]:
     parts: dict[tuple[Any, ...], list[dict[str, Any]]] = {}
     for row in records(rows):
         parts.setdefault(tuple(row[key] for key in keys), []).append(row)
-    # In one order, so that two studies at once cannot deadlock.
-    return sorted(parts.items(), key=lambda part: str(part[0]))
+    return parts
 
 
 def _plain(value: Any) -> Any:

@@ -7,11 +7,12 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope, team_impact
-from touchline.analytics.lookup import find_player, find_team, rated_metric
+from touchline.analytics.lookup import find_player, find_team, pools_to_rank, rated_metric
 from touchline.analytics.profiles import own_seasons
 from touchline.analytics.studies import Answer
 from touchline.sql.errors import TouchlineError
 
+USUAL_LEVEL = 0.8
 NEXT_SEASON_MINUTES = 1800  # what the interval is for: a regular's season
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ def transfer(
     metric: str,
     *,
     season: str | None = None,
-    level: float = 0.8,
+    level: float = USUAL_LEVEL,
 ) -> Answer:
     if not 0 < level < 1:
         raise TouchlineError("the interval's level must be between 0 and 1, such as 0.8")
@@ -38,6 +39,7 @@ def transfer(
     if now.team_id == team_id:
         raise TouchlineError(f"{now.player} is rated at {teams[team_id]} already")
 
+    pools_to_rank([now.pool], {now.pool: (matches.pool == now.pool).sum()})
     matches = matches[(matches.pool == now.pool) & (matches.is_league | (not now.is_league))]
     played = scope.appearances(connection, metric, matches)
     hosts = played[(played.team_id == team_id) & (played.player_id != player_id)]
@@ -86,4 +88,6 @@ def transfer(
             now.competition,
             latest.competition,
         )
-    return Answer({"transfer_predictions": pd.DataFrame([row])}, ["player_id", "to_team_id"])
+    is_plain = season is None and level == USUAL_LEVEL
+    subject = ["player_id", "to_team_id"]
+    return Answer({"transfer_predictions": pd.DataFrame([row])}, subject, is_plain=is_plain)

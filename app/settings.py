@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 import sqlalchemy as sa
 
-from touchline.sql.database import parse_url
+from touchline.sql.address import parse_url
 from touchline.sql.embedded.server import EmbeddedServer
 
 DATABASE = "touchline"

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from tests.database import Database
 from tests.real_data import DATA, wyscout_league
-from touchline.sql.database import plain_url
+from touchline.sql.address import plain_url
 from touchline.sql.embedded.server import EmbeddedServer
 
 PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
@@ -33,9 +33,9 @@ class Bench:
         return plain_url(self.server.start(f"bench_{self.databases}"))
 
     def database(self, *paths):
-        """A new one, with these files loaded and rated."""
+        """A new one, with these files loaded, and every match rated as in published figures."""
         db = Database(sa.make_url(self.new_database()))
-        db.run(*paths)  # with none, it only makes the tables
+        db.run_and_accept(*paths)  # with none, it only makes the tables
         return db
 
     def wyscout_leagues(self):
@@ -49,7 +49,9 @@ class Bench:
 
     def seconds(self, command, url):
         start = time.perf_counter()
-        subprocess.run(command, env=environment(url), check=True, capture_output=True)
+        done = subprocess.run(command, env=environment(url), capture_output=True)
+        if b"Held back" not in done.stderr or b"Rejected" in done.stderr:
+            done.check_returncode()  # a real season may have a damaged match
         return time.perf_counter() - start
 
     @contextmanager

@@ -64,7 +64,12 @@ def questions(db, folder):
     season = db.value(
         "select season from matches group by 1 order by count(*) desc, 1 desc limit 1"
     )
-    best = db.top("W", season=season).iloc[0]
+    wingers = """
+        select player_id, team from outfield_ratings
+        where metric = 'rating' and position = 'W' and season = %(season)s
+        order by minutes >= 450 desc, per90 desc
+    """
+    best = db.sql(wingers, season=season).iloc[0]
     him, teams = (
         str(best.player_id),
         db.column("select name from teams where name <> %(his)s", his=best.team),

@@ -5,14 +5,14 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, Future, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from touchline.etl import workers
 from touchline.etl.deliveries import Key, Outcome
-from touchline.etl.documents import MB, Document, Rejection, find_files, open_documents
+from touchline.etl.documents import MB, Document, Rejection, find_files, open_documents, printable
 from touchline.etl.ledger import Ledger
 from touchline.etl.readers import recognise
 from touchline.etl.readers.formats import Format
@@ -44,7 +44,8 @@ def load_paths(
     format: Format | None = None,
     on_progress: Callable[[int, int, int], None] = lambda files, of_files, matches: None,
 ) -> Report:
-    """`again` reads files that the ledger knows, and brings back removed matches.
+    """`again` reads files that the ledger knows, and brings back removed matches. If `roots` is
+    one file, it also wins over a stored delivery that only has a later file time.
 
     Without a `format` for every file, each is one of football's event feeds.
     """
@@ -55,9 +56,12 @@ def load_paths(
     ):
         ledger = Ledger(connection, roots, forget=again, kind=format.name if format else "")
         batch = _Batch(engine, pool, ledger, format, again, 4 * jobs, on_progress)
+        batch.preferred = printable(roots[0].resolve()) if again and len(roots) == 1 else None
+        if not format:
+            batch.rebuild_stale()  # so that a delivery is compared with a freshly checked match
         batch.load(list(find_files(roots)))
         if not format:
-            batch.rebuild_stale()
+            batch.rebuild_stale()  # those whose sheets have just come
         batch.ledger.save(connection, run_id)
     batch.report.rejections = batch.ledger.rejections
     return batch.report
@@ -75,6 +79,7 @@ class _Batch:
     report: Report = field(default_factory=Report)
     queue: deque[tuple[str, Future[workers.Result]]] = field(default_factory=deque)
     sheets: list[Future[workers.Result]] = field(default_factory=list)
+    preferred: str | None = None
     files_done: int = 0
     files: int = 0
 
@@ -99,11 +104,13 @@ class _Batch:
                     is_stale=True, is_removed=False
                 )
             ).all()
+        failed = {rejection.path for rejection in self.ledger.rejections}
         for path, provider, match_id in stale:
             # Like a member of its file, so that the file's own rejections stand.
             member = f"{path}/match {match_id}"
-            self.ledger.retry(member)
-            self._enqueue(member, self.pool.submit(workers.rebuild, Key(provider, match_id)))
+            if member not in failed:
+                self.ledger.retry(member)
+                self._enqueue(member, self.pool.submit(workers.rebuild, Key(provider, match_id)))
         self._wait_until(0)
 
     def _load_document(self, document: Document | Rejection) -> None:
@@ -112,6 +119,7 @@ class _Batch:
         elif not self.ledger.is_new_content(document):
             self.report.files_skipped += 1
         else:
+            document = replace(document, is_preferred=document.path == self.preferred)
             with workers.blaming_the_file() as recognising:
                 format, parts = (self.format, [document]) if self.format else recognise(document)
             self._note(document.path, recognising)

@@ -25,6 +25,7 @@ from touchline.etl.sheets import (
     MAX_TITLE_ROWS,
     SEPARATORS,
     Headings,
+    decode,
     find_fields,
     heading_key,
 )
@@ -146,7 +147,7 @@ class Columns:
 def read_table(document: Document, layouts: Sequence[Layout]) -> Columns:
     """In the first layout whose required headings it has."""
     if ".xlsx/" in document.path.lower():
-        raise FeedError("is part of a workbook; save the table as CSV UTF-8")
+        raise FeedError("is part of a workbook; save the table as CSV")
     table = (_parquet if document.data.startswith(b"PAR1") else _csv)(document.data, layouts)
     if table is None:
         needs = (
@@ -194,15 +195,14 @@ def _parquet(data: bytes, layouts: Sequence[Layout]) -> Columns | None:
 
 
 def _csv(data: bytes, layouts: Sequence[Layout]) -> Columns | None:
+    data = decode(data).encode()  # StringIO would take four bytes for each letter
     for separator in SEPARATORS:
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig")
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8")
         reader = csv.reader(text, delimiter=separator, skipinitialspace=True)
         try:
             for header in islice(reader, MAX_TITLE_ROWS):
                 if fit := _fitting(header, layouts):
                     return replace(_rows(reader, header, *fit), separator=separator)
-        except UnicodeError:
-            raise FeedError("is not UTF-8; save it as CSV UTF-8") from None
         except csv.Error as error:
             raise FeedError(str(error), f"line {reader.line_num}") from None
     return None

@@ -7,6 +7,7 @@ import lzma
 import os
 import re
 import tarfile
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from touchline.etl.feed import FeedError
 
@@ -39,9 +40,12 @@ _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
 )
-# What file managers and publishers leave beside the feeds.
+# What file managers, publishers and transfer tools leave beside the feeds.
+_CHECKSUM = r"(md5|sha\d*|b2|blake[23]b?|crc(32)?|ck|check)(sums?)?"
 _CLUTTER = re.compile(
-    r"\.[^.].*|__macosx|thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?", re.I
+    r"\.[^.].*|__macosx|thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\.\w+)?"
+    rf"|.*\.({_CHECKSUM}|sfv|sig|asc)(\.txt)?|(.*[-_])?{_CHECKSUM}\.txt|(md5|sha\d*|b2|check)sums?",
+    re.I,
 )
 
 
@@ -49,7 +53,8 @@ _CLUTTER = re.compile(
 class Document:
     path: str  # inside an archive: season.zip/round-1/f24.xml
     data: bytes
-    saved_at: datetime
+    saved_at: datetime  # inside an archive, the member's own time
+    is_preferred: bool = False  # the user asked for this very file, so its time is no objection
 
     @property
     def stem(self) -> str:
@@ -91,8 +96,7 @@ def open_documents(path: Path) -> Iterator[Document | Rejection]:
             raise FeedError("is not a regular file")
         with path.open("rb") as stream:
             budget = max(stat.st_size * MAX_EXPANSION, MIN_UNPACKED_BYTES)
-            unpacker = _Unpacker(datetime.fromtimestamp(stat.st_mtime, UTC), budget)
-            yield from unpacker.unpack(name, stream, stat.st_size, depth=0)
+            yield from _Unpacker(budget).unpack(name, stream, stat.st_size, stat.st_mtime, depth=0)
     except (FeedError, *_DAMAGE) as error:
         yield _rejection(name, error)
 
@@ -103,35 +107,37 @@ class _ExpansionError(FeedError):
 
 @dataclass
 class _Unpacker:
-    saved_at: datetime
     bytes_left: int
 
     def unpack(
-        self, name: str, stream: IO[bytes], size: int | None, depth: int
+        self, name: str, stream: IO[bytes], size: int | None, mtime: float, depth: int
     ) -> Iterator[Document | Rejection]:
+        """Whatever is inside has its own time, but cannot be later than what holds it."""
         head = _peek(stream)
         for magic, decompress in _DECOMPRESSORS.items():
             if head.startswith(magic):
                 stream, size = decompress(stream), None
                 head = _peek(stream)
+                mtime = min(mtime, getattr(stream, "mtime", None) or mtime)  # gzip may say
                 break
         is_zip, is_tar = head.startswith(b"PK\x03\x04"), head[257:262] == b"ustar"
         if not (is_zip or is_tar):
-            yield Document(name, self._read(stream, size), self.saved_at)
+            yield Document(name, self._read(stream, size), datetime.fromtimestamp(mtime, UTC))
             return
         if depth == MAX_NESTING:
             raise FeedError(f"archives are nested more than {MAX_NESTING} deep")
         if is_zip and size is None:  # a zip is read from its end
             stream = io.BytesIO(self._read(stream, size))
-        for member, member_size, open_member in (_zip_members if is_zip else _tar_members)(stream):
-            self._spend(member_size + tarfile.BLOCKSIZE)
-            parts = [part for part in printable(member).split("/") if part not in ("", ".")]
-            if open_member and not any(map(_CLUTTER.fullmatch, parts)):
+        for member in _zip_members(stream) if is_zip else _tar_members(stream):
+            self._spend(member.size + tarfile.BLOCKSIZE)
+            parts = [part for part in printable(member.name).split("/") if part not in ("", ".")]
+            if member.open and not any(map(_CLUTTER.fullmatch, parts)):
                 path = "/".join([name, *parts])
+                member_mtime = min(max(member.mtime, 0), mtime)
                 try:
                     # Read whole, since seeking back in a compressed tar starts it all again.
-                    content = io.BytesIO(self._read(open_member(), member_size))
-                    yield from self.unpack(path, content, member_size, depth + 1)
+                    content = io.BytesIO(self._read(member.open(), member.size))
+                    yield from self.unpack(path, content, member.size, member_mtime, depth + 1)
                 except _ExpansionError:
                     raise
                 except (FeedError, *_DAMAGE) as error:
@@ -171,20 +177,24 @@ def _peek(stream: IO[bytes]) -> bytes:
     return head
 
 
-# A name, a size, and for a regular file a way to open it.
-_Members = Iterator[tuple[str, int, Callable[[], Any] | None]]
+class _Member(NamedTuple):
+    name: str
+    size: int
+    mtime: float
+    open: Callable[[], Any] | None  # for a regular file
 
 
-def _zip_members(stream: IO[bytes]) -> _Members:
+def _zip_members(stream: IO[bytes]) -> Iterator[_Member]:
     with zipfile.ZipFile(stream) as archive:
         for member in sorted(archive.infolist(), key=lambda member: member.file_size):
             opener = None if member.filename.endswith("/") else partial(archive.open, member)
-            yield member.filename, member.file_size, opener
+            mtime = time.mktime((*member.date_time, 0, 0, -1))  # a zip's times are local
+            yield _Member(member.filename, member.file_size, mtime, opener)
 
 
-def _tar_members(stream: IO[bytes]) -> _Members:
+def _tar_members(stream: IO[bytes]) -> Iterator[_Member]:
     with tarfile.open(fileobj=stream, mode="r:") as archive:
         for member in archive:
             opener = partial(archive.extractfile, member) if member.isfile() else None
-            yield member.name, member.size, opener
+            yield _Member(member.name, member.size, member.mtime, opener)
     stream.read(MB)  # a compressor's checksum comes after the last member

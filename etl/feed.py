@@ -6,12 +6,14 @@ from typing import Any
 from msgspec import Struct
 
 from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import Role
+from touchline.sql.vocabulary import Gender, Role
 
 MAX_EVENTS = 20_000  # in one match; the busiest feeds have about 5,000
 # Where the match clock stands as each period of play begins, in seconds.
 PERIOD_STARTS = {1: 0, 2: 45 * 60, 3: 90 * 60, 4: 105 * 60}
 SHOOT_OUT = 5
+# As feeds write it.
+GENDERS = {"men": Gender.MEN, "male": Gender.MEN, "women": Gender.WOMEN, "female": Gender.WOMEN}
 
 
 class FeedError(TouchlineError):
@@ -77,6 +79,13 @@ class Sheet(Struct):
     is_finished: bool | None = None
 
     @property
+    def final_score(self) -> tuple[int, int] | None:
+        """Home goals and away goals, if the sheet has them and the match is over."""
+        if self.is_finished is False or self.home.goals is None or self.away.goals is None:
+            return None
+        return self.home.goals, self.away.goals
+
+    @property
     def month(self) -> datetime:
         """Dates the names in an event file. To the day, every match would rewrite them."""
         return datetime(self.kickoff_at.year, self.kickoff_at.month, 1, tzinfo=UTC)
@@ -92,6 +101,9 @@ class Person(Struct, omit_defaults=True):
     weight_kg: int | None = None
     foot: str | None = None
     role: Role | None = None
+    # Only for a competition.
+    country: str | None = None
+    gender: Gender | None = None
 
 
 class Names(Struct):

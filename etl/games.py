@@ -26,18 +26,21 @@ def store_game(engine: sa.Engine, game: Game, document: Document) -> Outcome:
         game.header,
         *(encode_columns(t, {**c, "game_id": 0}) for t, c in game.parts.items()),
     ]
-    version = Version.of(content, None, document.saved_at)
     with engine.begin() as connection:
         game.key.claim(connection)
+        stored = game.key.find(connection, game.table)
+        version = Version.of(content, None, document, stored)
         row = game.key._asdict() | version._asdict() | game.header | {"path": document.path}
-        if stored := game.key.find(connection, game.table):
+        if stored:
             if stored.digest == version.digest:
                 if not version.is_older_than(stored):
                     this = game.table.update().filter_by(game_id=stored.game_id)
                     connection.execute(this, {"saved_at": version.saved_at})
                 return Outcome.UNCHANGED
-            if version.is_older_than(stored):
-                return Outcome.OLDER
+            # Only some sports' files say whether they reach the end.
+            gain = row["is_finished"] - stored.is_finished if "is_finished" in row else 0
+            if outcome := version.loses_to(stored, gain):
+                return outcome
             connection.execute(game.table.delete().filter_by(game_id=stored.game_id))
             row["game_id"] = stored.game_id
         game_id = connection.scalar(game.table.insert().returning(game.table.c.game_id), row)

@@ -69,13 +69,18 @@ class Ledger:
             ),
             {"roots": self._roots},
         )
-        for rejection in self.rejections:
-            row = {
-                "path": rejection.path,
-                "place": rejection.error.place,
-                "cause": rejection.error.cause,
+        rejected = {
+            (r.path, r.error.place): {
+                "path": r.path,
+                "place": r.error.place,
+                "cause": r.error.cause,
             }
-            connection.execute(upsert(rejections), row | {"run_id": run_id})
+            for r in self.rejections
+        }
+        if rejected:
+            # With RETURNING, SQLAlchemy sends many rows in one statement.
+            statement = upsert(rejections).values(run_id=run_id).returning(rejections.c.run_id)
+            connection.execute(statement, list(rejected.values()))
 
     def _is_new(self, path: str, column: str, value: str) -> bool:
         value += self._kind

@@ -8,8 +8,6 @@ from touchline.etl.columns import EventColumns, Mask
 from touchline.etl.feed import PERIOD_STARTS
 from touchline.sql.vocabulary import Position, Role
 
-SHORTEST_MATCH_MINUTES = 85
-
 
 class MatchTime:
     """Seconds played since kick-off. The match clock will not do: it jumps back at half-time."""
@@ -74,6 +72,7 @@ class Lineups:
         self.time = time
         self.members: dict[str, Member] = {}
         self.seconds_short = {True: 0.0, False: 0.0}  # by is_home: played a man down
+        self.retired: list[str] = []  # off hurt, and so far neither back nor replaced
 
     def member(self, player_id: str, is_home: bool) -> Member:
         return self.members.setdefault(player_id, Member(is_home))
@@ -83,12 +82,27 @@ class Lineups:
         member.is_starter, member.position = True, position
         member.come_on(0)
 
-    def lose(self, player_id: str, at: float) -> None:
-        """Sent off, or hurt with no one to replace him. Nothing changes if he is already off."""
-        member = self.members.get(player_id)
-        if member and member.on_since is not None:
+    def send_off(self, player_id: str, at: float) -> None:
+        """His side is a man down for the rest of the match, unless he was already off."""
+        if self._is_on(player_id):
+            member = self.members[player_id]
             member.go_off(at)
             self.seconds_short[member.is_home] += self.time.total - at
+
+    def retire(self, player_id: str, at: float) -> None:
+        """He goes off hurt, and his side is a man down until `make_good`."""
+        if self._is_on(player_id):
+            self.send_off(player_id, at)
+            self.retired.append(player_id)
+
+    def make_good(self, player_id: str, at: float) -> None:
+        """He returns or is replaced. Nothing changes unless he had retired."""
+        if player_id in self.retired:
+            self.retired.remove(player_id)
+            self.seconds_short[self.members[player_id].is_home] -= self.time.total - at
+
+    def _is_on(self, player_id: str) -> bool:
+        return player_id in self.members and self.members[player_id].on_since is not None
 
     def played(self) -> Mapping[str, Member]:
         for member in self.members.values():

@@ -1,4 +1,4 @@
-"""One match or sheet into the database: whole or not at all, and never over a newer one."""
+"""One match or sheet into the database: whole or not at all, and never over a better one."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -9,16 +9,27 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
 from touchline.etl.building import BuiltMatch, build_match
-from touchline.etl.checks import Score
 from touchline.etl.columns import EventColumns
-from touchline.etl.deliveries import UNDATED, Key, Outcome, Version
+from touchline.etl.deliveries import UNDATED, Completeness, Key, Outcome, Version
 from touchline.etl.documents import Document
-from touchline.etl.feed import EVENT_FEED, Event, MatchEvents, MatchSheet, Names, Person, Sheet
+from touchline.etl.feed import (
+    EVENT_FEED,
+    Event,
+    FeedError,
+    MatchEvents,
+    MatchSheet,
+    Names,
+    Person,
+    Sheet,
+)
+from touchline.etl.linking.spelling import gender_by_name
 from touchline.etl.register import RecordIds, Register
 from touchline.sql.copy import copy_columns
 from touchline.sql.database import upsert
 from touchline.sql.tables import matches as tables
 from touchline.sql.tables.matches import deliveries, match_sheets, matches
+
+DatedSheets = list[tuple[datetime, Sheet]]
 
 # Built once, since SQLAlchemy takes longer to build a statement than the server does to run it.
 _STORE_SHEET = upsert(match_sheets)
@@ -44,12 +55,14 @@ class Loader:
     def store_sheet(self, given: MatchSheet, document: Document) -> None:
         """Events that came first are marked, for `rebuild` to build them with the sheet."""
         key = Key(given.provider, given.provider_match_id)
-        version = Version.of(given.sheet, given.issued_at, document.saved_at)
         with self.engine.begin() as connection:
             key.claim(connection)
             stored = key.find(connection, match_sheets)
-            if stored and version.is_older_than(stored):
-                return
+            version = Version.of(given.sheet, given.issued_at, document, stored)
+            if stored:
+                had_result = bool(msgspec.convert(stored.sheet, Sheet).final_score)
+                if version.loses_to(stored, gain=bool(given.sheet.final_score) - had_result):
+                    return
             row = key._asdict() | version._asdict() | {"sheet": msgspec.to_builtins(given.sheet)}
             connection.execute(_STORE_SHEET, row)
             is_news = not stored or stored.digest != version.digest
@@ -57,23 +70,27 @@ class Loader:
                 connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": True})
 
     def store_match(self, given: MatchEvents, document: Document, restore: bool) -> Outcome:
+        """`restore` lets in a match that a user has removed."""
         events = EventColumns(given.events)
         key = Key(given.provider, given.provider_match_id)
-        version = Version.of([given.header, given.events], given.issued_at, document.saved_at)
         with self.engine.begin() as connection:
             key.claim(connection)
             stored = key.find(connection, deliveries)
-            if stored and stored.is_removed:
-                if not restore:
-                    return Outcome.REMOVED
-            elif stored and stored.digest == version.digest:
-                if not version.is_older_than(stored):
+            if stored and stored.is_removed and not restore:
+                return Outcome.REMOVED
+            current = stored if stored and not stored.is_removed else None
+            version = Version.of([given.header, given.events], given.issued_at, document, current)
+            if current and current.digest == version.digest:
+                if not version.is_older_than(current):
                     connection.execute(
-                        _CHANGE_DELIVERY, version._asdict() | {"id": stored.match_id}
+                        _CHANGE_DELIVERY, version._asdict() | {"id": current.match_id}
                     )
                 return Outcome.UNCHANGED
-            elif stored and version.is_older_than(stored):
-                return Outcome.OLDER
+
+            sheets = _sheets(connection, key, given.header, given.issued_at)
+            built = _build(key, events, sheets)
+            if current and (outcome := _compare(connection, version, built, current)):
+                return outcome
 
             row = version._asdict() | {
                 "path": document.path,
@@ -81,6 +98,8 @@ class Loader:
                 "loaded_at": datetime.now(UTC),
                 "is_stale": False,
                 "is_removed": False,
+                "is_accepted": False,
+                "is_hold_reported": False,
             }
             duplicate_of = None
             if stored:
@@ -90,8 +109,9 @@ class Loader:
                 delivery = connection.execute(_ADD_DELIVERY, row | key._asdict()).one()
             ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
             copy_columns(connection, tables.events, events.stored | ids)
-            self._build(connection, delivery, events, duplicate_of)
-        return Outcome.REPLACED if stored and not stored.is_removed else Outcome.NEW
+            if built:
+                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
+        return Outcome.REPLACED if current else Outcome.NEW
 
     def rebuild(self, key: Key) -> None:
         """Interpret a match again, from its stored events."""
@@ -104,29 +124,29 @@ class Loader:
             stored = sa.select(*columns[Event.__struct_fields__]).order_by(columns.event_seq)
             rows = connection.execute(stored.where(columns.match_id == delivery.match_id))
             events = EventColumns([Event(*row) for row in rows])
-            self._build(connection, delivery, events, _clear(connection, delivery.match_id))
+            header = msgspec.convert(delivery.header, Sheet | None)
+            sheets = _sheets(connection, key, header, delivery.issued_at)
+            duplicate_of = _clear(connection, delivery.match_id)
+            if built := _build(key, events, sheets):
+                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
             connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": False})
 
-    def _build(
+    def _write(
         self,
         connection: sa.Connection,
         delivery: sa.Row[Any],
         events: EventColumns,
+        built: BuiltMatch,
+        sheet: Sheet,
         duplicate_of: int | None,
     ) -> None:
-        sheets = _sheets(connection, delivery)
-        if not sheets:
-            return  # the events wait for theirs
-        sheet = sheets[0][1]
-        built = build_match(delivery.provider, events, sheet, _official_score(sheets))
-
         names = Names(
             delivery.provider,
             EVENT_FEED,
             sheet.month,
             dict.fromkeys(built.player_ids, Person()),
             {side.team_id: Person(side.name) for side in (sheet.home, sheet.away)},
-            {sheet.competition_id: Person(sheet.competition)},
+            {sheet.competition_id: Person(sheet.competition, gender=gender_by_name(sheet))},
         )
         players, teams, competitions = self.register.store(names, delivery.saved_at)
         connection.execute(
@@ -146,6 +166,7 @@ class Loader:
                 "has_official_score": built.has_official_score,
                 "minutes": built.minutes,
                 "is_finished": built.is_finished,
+                "damage": built.damage,
                 "duplicate_of": duplicate_of,
             },
         )
@@ -167,21 +188,40 @@ def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | N
     return connection.execute(deletion).scalar_one_or_none()
 
 
-def _sheets(connection: sa.Connection, delivery: sa.Row[Any]) -> list[tuple[datetime, Sheet]]:
-    """The event file's own header, then a sheet from another file, each with its date."""
-    found = [(delivery.issued_at, delivery.header)] if delivery.header else []
-    if row := Key(delivery.provider, delivery.provider_match_id).find(connection, match_sheets):
-        found.append((row.issued_at, row.sheet))
-    return [(issued_at or UNDATED, msgspec.convert(sheet, Sheet)) for issued_at, sheet in found]
+def _sheets(
+    connection: sa.Connection, key: Key, header: Sheet | None, issued_at: datetime | None
+) -> DatedSheets:
+    """The event file's own header, then a sheet from another file."""
+    found = [(issued_at or UNDATED, header)] if header else []
+    if row := key.find(connection, match_sheets):
+        found.append((row.issued_at or UNDATED, msgspec.convert(row.sheet, Sheet)))
+    return found
 
 
-def _official_score(sheets: list[tuple[datetime, Sheet]]) -> Score | None:
-    """From the latest sheet that has a final score."""
-    for _, sheet in sorted(sheets, key=lambda dated: dated[0], reverse=True):
-        home, away = sheet.home.goals, sheet.away.goals
-        if sheet.is_finished is not False and home is not None and away is not None:
-            return home, away
-    return None
+def _build(key: Key, events: EventColumns, sheets: DatedSheets) -> BuiltMatch | None:
+    """None while the events wait for a sheet. The latest final score is the official one."""
+    if not sheets:
+        return None
+    latest_first = sorted(sheets, key=lambda dated: dated[0], reverse=True)
+    official = next((sheet.final_score for _, sheet in latest_first if sheet.final_score), None)
+    return build_match(key.provider, events, sheets[0][1], official)
+
+
+def _compare(
+    connection: sa.Connection, version: Version, built: BuiltMatch | None, stored: sa.Row[Any]
+) -> Outcome | None:
+    """Why the stored delivery stays, or None if the new one replaces it."""
+    state = sa.select(matches.c.is_finished, matches.c.damage).filter_by(match_id=stored.match_id)
+    before = connection.execute(state).one_or_none()
+    if not (built and before):
+        return version.loses_to(stored, gain=0)
+    gain = Completeness.of(built.is_finished, built.damage) - Completeness.of(*before)
+    outcome = version.loses_to(stored, gain)
+    if outcome == Outcome.LESS_COMPLETE and built.damage:
+        # It may carry corrections, so somebody should ask the provider for a good copy.
+        cause = f"is damaged, so the stored delivery stays: {built.damage}"
+        raise FeedError(cause, f"match {stored.provider_match_id}")
+    return outcome
 
 
 def _write_parts(

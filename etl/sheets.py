@@ -21,6 +21,7 @@ MAX_BYTES = 100 * MB  # once unpacked
 MAX_ROWS = 200_000
 MAX_COLUMNS = 500
 MAX_TITLE_ROWS = 50
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]
 SEPARATORS = ",;\t|"
 EMPTY = {"", "-", "\N{EN DASH}", "\N{EM DASH}", "na", "n/a", "#n/a", "nan", "null"}
 
@@ -78,6 +79,10 @@ def find_fields(
 
 def read_sheets(path: Path, headings: Headings, required: Sequence[Sequence[str]]) -> list[Sheet]:
     """Each table in a workbook, file or archive. It needs one field of each `required` group."""
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise TouchlineError(
+            f"{printable(path)}: is a workbook that we cannot read; save it as xlsx"
+        )
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         worksheets = [_sheet(*sheet, headings, required) for sheet in _worksheets(path)]
         found = {printable(path): list(filter(None, worksheets))}
@@ -90,6 +95,13 @@ def read_sheets(path: Path, headings: Headings, required: Sequence[Sequence[str]
     return [sheet for sheets in found.values() for sheet in sheets]
 
 
+def decode(data: bytes) -> str:
+    """UTF-16 with its mark, or else the first of ENCODINGS that fits every byte."""
+    from bs4.dammit import UnicodeDammit  # slow to import
+
+    return UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
+
+
 def _texts(path: Path) -> Iterator[tuple[str, str]]:
     if path.is_file():
         _check_size(printable(path), path.stat().st_size)
@@ -97,12 +109,7 @@ def _texts(path: Path) -> Iterator[tuple[str, str]]:
         if isinstance(document, Rejection):
             raise TouchlineError(f"{document.path}: {document.error}")
         _check_size(document.path, len(document.data))
-        try:
-            yield document.path, document.data.decode("utf-8-sig")
-        except UnicodeError:
-            raise TouchlineError(
-                f"{document.path}: is not UTF-8; save it as CSV UTF-8, or as xlsx"
-            ) from None
+        yield document.path, decode(document.data)
 
 
 def _csv_sheet(

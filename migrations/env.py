@@ -5,9 +5,11 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import context
 
-from touchline.sql import database, views
+from touchline.sql import address, database, privileges, reader_role, views
 from touchline.sql.schema import VERSION_TABLE, revisions, stored_revision
 from touchline.sql.tables import SCHEMA, metadata
+
+GUARDS_ACCESS = "0009"  # earlier formats kept default grants, and had no limits on the reader
 
 
 def is_ours(name: str | None, kind: str, parents: Any) -> bool:
@@ -15,8 +17,12 @@ def is_ours(name: str | None, kind: str, parents: Any) -> bool:
 
 
 def run(connection: sa.Connection) -> None:
-    connection.execute(sa.schema.CreateSchema(SCHEMA, if_not_exists=True))
     before = stored_revision(connection)
+    views.refuse_clashes(connection, before)
+    was_guarded = before is not None and before >= GUARDS_ACCESS
+    # What the user has granted on these since then is his own decision.
+    settled = privileges.own_objects(connection) if was_guarded else set()
+    connection.execute(sa.schema.CreateSchema(SCHEMA, if_not_exists=True))
     context.configure(
         connection,
         target_metadata=metadata,
@@ -31,6 +37,10 @@ def run(connection: sa.Connection) -> None:
     context.run_migrations()
     if before != stored_revision(connection) == revisions()[-1]:
         views.renew(connection)
+        privileges.revoke_default_grants(connection, views.oids(connection) - settled)
+        reader_role.grant_reading(connection)
+        if not was_guarded:
+            reader_role.limit_reader(connection)
 
 
 if given := context.config.attributes.get("connection"):
@@ -38,6 +48,6 @@ if given := context.config.attributes.get("connection"):
 else:  # the alembic command
     import os
 
-    url = database.parse_url(os.environ["TOUCHLINE_DATABASE_URL"])
+    url = address.parse_url(os.environ["TOUCHLINE_DATABASE_URL"])
     with database.create_engine(url).begin() as opened:
         run(opened)

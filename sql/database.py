@@ -8,32 +8,11 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import insert
 
-from touchline.sql.errors import TouchlineError
-
+# A run holds the lock (RUN_LOCKS, run_id) while it lives, so that `status` can tell a killed one.
+RUN_LOCKS = 746_001
 _BULK_SETTINGS = "set {scope} work_mem = '64MB'; set {scope} jit = off"
 
 log = logging.getLogger(__name__)
-
-
-def parse_url(text: str) -> sa.URL:
-    """A PostgreSQL address in any of its usual spellings."""
-    try:
-        url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
-        url = None  # the error would repeat the password
-    if url is None or url.get_backend_name() not in ("postgres", "postgresql"):
-        raise TouchlineError(
-            "the database address must look like postgresql://user:password@host:5432/database"
-        )
-    # An unescaped @ in the password leaves its tail in the host, which error messages repeat.
-    if "@" in (url.host or ""):
-        raise TouchlineError("write an @ in the database password as %40")
-    return url.set(drivername="postgresql+psycopg2")
-
-
-def plain_url(url: sa.URL) -> str:
-    """The address as psql and BI tools take it, password included."""
-    return url.set(drivername="postgresql").render_as_string(hide_password=False)
 
 
 def create_engine(url: sa.URL, *, may_idle: bool = True) -> sa.Engine:
@@ -71,17 +50,24 @@ def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connecti
     its result on that connection, and so cannot if the server restarted under it.
     """
     acquire = f"advisory_lock{'_shared' if shared else ''}({_lock_id('job')})"
+    with holding(engine) as connection:
+        if not connection.exec_driver_sql(f"select pg_try_{acquire}").scalar():
+            log.info("Waiting for another Touchline job on this database")
+            connection.exec_driver_sql(f"select pg_{acquire}")
+        connection.exec_driver_sql(_BULK_SETTINGS.format(scope="session"))
+        connection.commit()
+        yield connection
+        connection.commit()
+        connection.exec_driver_sql("select pg_advisory_unlock_all()")
+
+
+@contextmanager
+def holding(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """A connection for session locks. It may lie idle for long, and is closed afterwards."""
     with engine.connect() as connection:
         try:
-            if not connection.exec_driver_sql(f"select pg_try_{acquire}").scalar():
-                log.info("Waiting for another Touchline job on this database")
-                connection.exec_driver_sql(f"select pg_{acquire}")
-            connection.exec_driver_sql(_BULK_SETTINGS.format(scope="session"))
             connection.exec_driver_sql("set idle_session_timeout = 0")
-            connection.commit()
             yield connection
-            connection.commit()
-            connection.exec_driver_sql("select pg_advisory_unlock_all()")
         finally:
             connection.invalidate()
 

@@ -1,52 +1,120 @@
 """A login for analysts and BI tools, which can read the views and nothing else."""
 
+import logging
 import secrets
 
 import sqlalchemy as sa
-from psycopg2 import extensions
+from psycopg2 import errors, extensions
 
+from touchline.sql.address import for_login
 from touchline.sql.database import lock
 from touchline.sql.errors import TouchlineError
 from touchline.sql.glossary import glossary
 from touchline.sql.tables.ledger import reader_login
-from touchline.sql.views import grant_reading, reader_role
+
+MOST_CONNECTIONS = 20
+# A session can change these for itself, so they stop accidents and not malice.
+SETTINGS = {
+    "default_transaction_read_only": "on",
+    "statement_timeout": "5min",
+    "idle_in_transaction_session_timeout": "1min",
+}
+
+log = logging.getLogger(__name__)
 
 
 def reader_url(engine: sa.Engine) -> sa.URL:
-    """Creates the role the first time."""
+    """The read-only login's address. The role is created the first time."""
+    try:
+        return _reader_url(engine, hashes_password=True)
+    except sa.exc.DBAPIError as error:
+        if "plaintext password" not in str(error.orig):  # as Neon words its refusal of a hash
+            raise
+    return _reader_url(engine, hashes_password=False)
+
+
+def grant_reading(connection: sa.Connection) -> None:
+    """To the read-only role if there is one, whether we made it or an administrator did."""
+    if _exists(connection):
+        connection.exec_driver_sql(_grant(connection))
+
+
+def limit_reader(connection: sa.Connection) -> None:
+    """Put the limits on a read-only role that an earlier release made without them."""
+    statements = _limits(connection) if _exists(connection) else []
+    for statement in statements:
+        try:
+            with connection.begin_nested():
+                connection.exec_driver_sql(statement)
+        except sa.exc.DBAPIError as error:
+            if not isinstance(error.orig, errors.InsufficientPrivilege):
+                raise
+            log.warning("Ask an administrator to run: %s;", statement)
+
+
+def _reader_url(engine: sa.Engine, hashes_password: bool) -> sa.URL:
     with engine.begin() as connection:
         lock(connection, "reader")
         login = connection.execute(reader_login.select()).one_or_none()
-        role, password = login or _create(connection)
-    return engine.url.set(username=role, password=password)
+        role, password = login or _create(connection, hashes_password)
+        return for_login(engine.url, role, password, _database(connection))
 
 
-def _create(connection: sa.Connection) -> tuple[str, str]:
-    database = connection.scalar(sa.select(sa.func.current_database()))
-    role, password = reader_role(connection), secrets.token_urlsafe(24)
-    quote = connection.dialect.identifier_preparer.quote_identifier
-    may_create, exists = connection.execute(
-        sa.text(
-            "select rolsuper or rolcreaterole, exists (select from pg_roles where rolname = :role) "
-            "from pg_roles where rolname = current_user"
-        ),
-        {"role": role},
-    ).one()
-    if not may_create:
+def _create(connection: sa.Connection, hashes_password: bool) -> tuple[str, str]:
+    role, password = _role(connection), secrets.token_urlsafe(24)
+    quoted_role, quoted_database = _quoted_names(connection)
+    rules = [
+        *_limits(connection),
+        f"grant connect on database {quoted_database} to {quoted_role}",
+        _grant(connection),
+    ]
+    may_create = "select rolsuper or rolcreaterole from pg_roles where rolname = current_user"
+    if not connection.scalar(sa.text(may_create)):
+        steps = [f"create role {quoted_role} login password '...'", *rules]
         raise TouchlineError(
             "this login may not create roles. Ask an administrator to run, in this database:\n"
-            f"  create role {quote(role)} login password '...';\n"
-            f"  grant select on {', '.join(glossary()['views'])} to {quote(role)};"
+            + "\n".join(f"  {step};" for step in steps)
         )
-    # Hashed here, so that the server's log never sees the password.
-    driver = connection.connection.driver_connection
-    hashed = extensions.encrypt_password(password, role, driver, "scram-sha-256")
-    connection.exec_driver_sql(
-        f"{'alter' if exists else 'create'} role {quote(role)} login password %s; "
-        f"alter role {quote(role)} set default_transaction_read_only = on; "
-        f"grant connect on database {quote(database)} to {quote(role)}",
-        (hashed,),
-    )
-    grant_reading(connection)
+    secret = password
+    if hashes_password:  # so that the server's log never sees it
+        driver = connection.connection.driver_connection
+        secret = extensions.encrypt_password(password, role, driver, "scram-sha-256")
+    verb = "alter" if _exists(connection) else "create"
+    connection.exec_driver_sql(f"{verb} role {quoted_role} login password %s", (secret,))
+    connection.exec_driver_sql("; ".join(rules))
     connection.execute(reader_login.insert(), {"role_name": role, "password": password})
     return role, password
+
+
+def _limits(connection: sa.Connection) -> list[str]:
+    role, database = _quoted_names(connection)
+    return [
+        f"alter role {role} connection limit {MOST_CONNECTIONS}",
+        *(f"alter role {role} set {name} = '{value}'" for name, value in SETTINGS.items()),
+        # Every login has it through PUBLIC, so it cannot be taken from one alone.
+        f"revoke temporary on database {database} from public",
+    ]
+
+
+def _grant(connection: sa.Connection) -> str:
+    role, _ = _quoted_names(connection)
+    return f"grant select on {', '.join(glossary()['views'])} to {role}"
+
+
+def _exists(connection: sa.Connection) -> bool:
+    found = sa.text("select 1 from pg_roles where rolname = :role")
+    return bool(connection.scalar(found, {"role": _role(connection)}))
+
+
+def _database(connection: sa.Connection) -> str:
+    return connection.execute(sa.select(sa.func.current_database())).scalar_one()
+
+
+def _role(connection: sa.Connection) -> str:
+    return f"{_database(connection)}_reader"
+
+
+def _quoted_names(connection: sa.Connection) -> tuple[str, str]:
+    """Of the role and the database."""
+    quote = connection.dialect.identifier_preparer.quote_identifier
+    return quote(_role(connection)), quote(_database(connection))

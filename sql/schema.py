@@ -42,11 +42,13 @@ def migrate(engine: sa.Engine) -> None:
 
     from alembic import command, config
 
+    from touchline.sql.altering import alter  # which loads every table
+
     settings = config.Config()
     settings.set_main_option("script_location", "touchline:migrations")
     with job_lock(engine) as connection:
         settings.attributes["connection"] = connection
-        command.upgrade(settings, "head")
+        alter(connection, lambda: command.upgrade(settings, "head"))
 
 
 def may_write(connection: sa.Connection) -> bool:
@@ -73,4 +75,6 @@ def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
     with engine.connect().execution_options(
         isolation_level="REPEATABLE READ", postgresql_readonly=True
     ) as connection:
+        # A study computes between its queries, for longer than the reader may otherwise idle.
+        connection.exec_driver_sql("set local idle_in_transaction_session_timeout = '30min'")
         yield connection

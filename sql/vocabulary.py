@@ -96,6 +96,13 @@ class Role(StrEnum):
     FORWARD = "forward"
 
 
+class Gender(StrEnum):
+    """Who plays in a competition."""
+
+    MEN = "men"
+    WOMEN = "women"
+
+
 # Coordinates run from 0 to 100, on a pitch of 105 by 68 m.
 METRES_PER_X, METRES_PER_Y = 1.05, 0.68
 

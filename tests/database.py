@@ -8,7 +8,7 @@ import pandas as pd
 
 from touchline.api import Touchline
 from touchline.settings import Settings
-from touchline.sql.database import plain_url
+from touchline.sql.address import plain_url
 
 TOUCHLINE = [sys.executable, "-m", "touchline"]
 
@@ -31,6 +31,10 @@ class Database(Touchline):
 
     def cli(self, *arguments, **options):
         return cli(*arguments, env=self.env, **options)
+
+    def run_and_accept(self, *paths):
+        """Rate every match, even one that the checks hold back for being a few events long."""
+        self.accept(*(held.match for held in self.ingest(*paths).held))
 
     def rows(self, query, **parameters):
         return list(self.sql(query, **parameters).itertuples(index=False, name=None))

@@ -2,9 +2,13 @@
 
 import pytest
 
+from tests.feeds import damage
+from tests.feeds.opta import read
 from tests.held_out import both_halves
 from tests.models.oracle import count_by_hand, largest_error, stored_counts
 from tests.real_data import DATA, needs_real_data, unpacked
+from touchline.etl.building import build_match
+from touchline.etl.columns import EventColumns
 
 pytestmark = needs_real_data
 SCORES_DIFFER = """
@@ -67,6 +71,21 @@ def test_ligue_1s_rating_is_steady_and_its_intervals_hold(ligue_1):
     assert 0.75 < both_halves(ligue_1).query("metric == 'rating'").is_held.mean() < 0.85
 
 
+def test_each_kind_of_damage_is_caught_or_mended_in_twenty_real_matches():
+    for file in sorted(unpacked("opta/ligue1-2016.tar.xz").rglob("f24*"))[:20]:
+        [match] = read(file.read_bytes())
+
+        def build(spoil, match=match):
+            return build_match(
+                "opta", EventColumns(spoil("opta", match.events)), match.header, None
+            )
+
+        sound = build(lambda provider, events: events)
+        assert sound.damage is None
+        assert [kind for kind, spoil in damage.HELD.items() if not build(spoil).damage] == []
+        assert all(damage.is_same_play(build(spoil), sound) for spoil in damage.MENDED.values())
+
+
 def test_samples_of_ten_years(db):
     db.cli("run", unpacked("opta/samples.tar.xz"))
     scores = {
@@ -87,7 +106,9 @@ def test_samples_of_ten_years(db):
 @pytest.fixture(scope="module")
 def wyscout(new_database):
     with new_database() as db:
-        db.cli("run", DATA / "wyscout")
+        # Half of its second half is turned round. The published figures are for every match.
+        assert [held.match for held in db.ingest(DATA / "wyscout").held] == ["wyscout:2500923"]
+        db.accept("wyscout:2500923")
         yield db
 
 
@@ -140,11 +161,13 @@ def test_two_wsl_seasons_and_statsbomb(db):
     db.cli("run", *(DATA / "opta").glob("wsl-*"), DATA / "statsbomb")
     assert db.rows("select pool, season, count(*) from matches group by 1, 2 order by 1, 2") == [
         ("statsbomb", "2015/2016", 40),
-        ("statsperform", "2024/2025", 132),
-        ("statsperform", "2025/2026", 112),
+        ("statsperform_women", "2024/2025", 132),
+        ("statsperform_women", "2025/2026", 112),
     ]
     assert db.column(SCORES_DIFFER) == []
-    assert db.value("select count(*) from findings") == 0
+    assert db.rows("select distinct severity, check_name from findings") == [
+        ("warning", "repeated_event")
+    ]
     # The women's "Everton FC" and "Leicester City FC" are not the men's.
     assert db.value("select count(*) - count(distinct (kind, id)) from provider_ids") == 0
 

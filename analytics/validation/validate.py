@@ -84,7 +84,8 @@ def validate_matches(
         "validation_forecasts": pd.concat(forecast)[columns] if forecast else pd.DataFrame(),
     }
     options = {"first_matchday": trial.first_matchday, "min_starts": trial.min_starts}
-    return Answer(tables, ["scope", "protocol"], options)
+    is_plain = trial == Trial(trial.metrics, trial.protocol)
+    return Answer(tables, ["scope", "protocol"], options, is_plain)
 
 
 def _forecast(

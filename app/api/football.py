@@ -1,5 +1,6 @@
 """The connection, with football's jobs and questions."""
 
+from datetime import timedelta
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -20,15 +21,16 @@ from touchline.api.basketball import Basketball
 from touchline.api.hockey import Hockey
 from touchline.api.passes import Passes
 from touchline.etl.outside.figures import Layout
-from touchline.jobs import imports, nightly, status
+from touchline.jobs import curation, health, imports, nightly, status
 from touchline.jobs.due import Request
 from touchline.jobs.imports import Imported
+from touchline.jobs.runs import RunReport
 from touchline.models.metrics import DEFAULT_METRIC, model_behind
 from touchline.settings import Settings
 from touchline.sql.database import create_engine
 from touchline.sql.frames import as_frame
 from touchline.sql.results import fetch_read_only
-from touchline.sql.schema import reading
+from touchline.sql.schema import reading, writing
 
 
 def connect(url: str | None = None, *, demo: bool = False) -> "Touchline":
@@ -43,19 +45,29 @@ class Touchline:
         self.hockey = Hockey(self.engine)
         self.basketball = Basketball(self.engine)
 
-    def run(self, *paths: str | PathLike[str]) -> nightly.RunReport:
-        """Load what is new, then refit. A bad file raises nothing: see `.loading.rejections`."""
+    def run(self, *paths: str | PathLike[str]) -> RunReport:
+        """Load what is new, then refit.
+
+        A bad file or a damaged match raises nothing: see `.loading.rejections` and `.held`.
+        """
         return nightly.run(self.engine, "run", list(map(Path, paths)), Request())
 
-    def ingest(self, *paths: str | PathLike[str]) -> nightly.RunReport:
+    def ingest(self, *paths: str | PathLike[str]) -> RunReport:
         return nightly.run(self.engine, "ingest", list(map(Path, paths)), None)
 
     def fit(
         self, metric: str | None = None, *, pool: str | None = None, retrain: bool = False
-    ) -> nightly.RunReport:
+    ) -> RunReport:
         """Naming xt, xg or vaep trains it, and from then on every run keeps it up to date."""
         request = Request(metric and model_behind(metric), pool, retrain)
         return nightly.run(self.engine, "fit", None, request)
+
+    def accept(self, *matches: str | int) -> RunReport:
+        """Rate matches that a check held back, by match_id, provider's id or provider:id."""
+        with writing(self.engine) as connection:
+            for match in matches:
+                curation.accept(connection, str(match))
+        return nightly.run(self.engine, "accept", None, Request())
 
     def top(
         self,
@@ -202,6 +214,11 @@ class Touchline:
     def status(self) -> dict[str, pd.DataFrame]:
         with reading(self.engine) as connection:
             return {name: as_frame(table) for name, table in status.status(connection).items()}
+
+    def check(self, max_age: timedelta = health.MAX_AGE) -> list[str]:
+        """A sentence for each thing that needs a person, as `touchline status --check` gives."""
+        with reading(self.engine) as connection:
+            return health.problems(connection, max_age)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from touchline.analytics import listing
 from touchline.jobs import games
-from touchline.jobs.nightly import RunReport
+from touchline.jobs.runs import RunReport
 from touchline.sql.frames import as_frame
 from touchline.sql.results import Table
 from touchline.sql.schema import reading

@@ -9,7 +9,7 @@ import pandas as pd
 from touchline.analytics.passes import questions
 from touchline.api.games import File, System
 from touchline.jobs import passes
-from touchline.jobs.nightly import RunReport
+from touchline.jobs.runs import RunReport
 from touchline.sql.schema import reading
 
 

@@ -3,7 +3,7 @@
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
     from touchline.settings import Settings
 
-FAILED, REJECTED_FILES = 1, 3
+FAILED, NEEDS_ATTENTION = 1, 3
+MAX_LINES = 20  # of one kind of trouble, so that a log stays readable
 
 log = logging.getLogger("touchline")
 
@@ -35,6 +36,14 @@ def pairs(given: list[str] | None, option: str) -> dict[str, str]:
     if not all(sign for _, sign, _ in parts):
         raise typer.BadParameter("write it as NAME=VALUE", param_hint=option)
     return {name.strip().lower(): value.strip() for name, _, value in parts}
+
+
+def log_troubles(lines: Sequence[str], see: str) -> None:
+    """The first few, and where to `see` the rest."""
+    for line in lines[:MAX_LINES]:
+        log.error("%s", line)
+    if len(lines) > MAX_LINES:
+        log.error("And %d more; %s.", len(lines) - MAX_LINES, see)
 
 
 def settings(context: typer.Context) -> "Settings":

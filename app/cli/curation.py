@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+Matches = Annotated[
+    list[str],
+    typer.Argument(metavar="MATCH...", help="A match_id, a provider's id, or provider:id."),
+]
+
 
 class Model(StrEnum):
     CHAIN = "chain"
@@ -34,13 +39,18 @@ def _changing(context: typer.Context) -> Iterator["sa.Connection"]:
 
 
 @commands.command()
-def remove(
-    context: typer.Context,
-    matches: Annotated[
-        list[str],
-        typer.Argument(metavar="MATCH...", help="A match_id, a provider's id, or provider:id."),
-    ],
-) -> None:
+def accept(context: typer.Context, matches: Matches) -> None:
+    """Rate matches that a check held back, as they are. `status held` lists them."""
+    from touchline.jobs import curation
+
+    with _changing(context) as connection:
+        for match in matches:
+            curation.accept(connection, match)
+    run_job(context, None)
+
+
+@commands.command()
+def remove(context: typer.Context, matches: Matches) -> None:
     """Remove matches. They stay out until their files are loaded with --again."""
     from touchline.jobs import curation
 
@@ -88,7 +98,7 @@ def pool(
         str | None, typer.Option(help="Alone, it moves all of this provider's matches.")
     ] = None,
 ) -> None:
-    """Choose which matches share a fit, such as women's football apart from men's."""
+    """Choose which matches share a fit, such as an academy's apart from the first team's."""
     from touchline.jobs import curation
 
     if not (competition or provider):

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -10,7 +10,7 @@ from touchline.cli import common
 from touchline.cli.common import log
 
 if TYPE_CHECKING:
-    from touchline.sql.backup import Programs
+    from touchline.sql.backup.archive import Programs
 
 commands = typer.Typer(
     help="The database: its address, its server and its backups.", no_args_is_help=True
@@ -25,7 +25,7 @@ def url(
     ] = False,
 ) -> None:
     """Print the database's address, password included."""
-    from touchline.sql.database import plain_url
+    from touchline.sql.address import plain_url
     from touchline.sql.reader_role import reader_url
     from touchline.sql.schema import migrate
 
@@ -42,12 +42,10 @@ def start(context: typer.Context) -> None:
 
     engine = common.engine(context)
     migrate(engine)
-    log.info(
-        "Database %s is ready on %s, port %s.",
-        engine.url.database,
-        engine.url.host,
-        engine.url.port or 5432,
-    )
+    with engine.connect() as connection:
+        driver: Any = connection.connection.driver_connection
+        reached = driver.info.dbname, driver.info.host, driver.info.port
+    log.info("Database %s is ready on %s, port %s.", *reached)
 
 
 @commands.command()
@@ -59,10 +57,11 @@ def stop(context: typer.Context) -> None:
 
 @commands.command()
 def backup(context: typer.Context, file: Annotated[Path, typer.Argument(dir_okay=False)]) -> None:
-    """Write the whole database to one file."""
-    from touchline.sql.backup import backup
+    """Write all of Touchline to one file, with whatever else in the database it may read."""
+    from touchline.sql.backup.archive import backup
 
-    backup(common.engine(context), _programs(context), file)
+    for name in backup(common.engine(context), _programs(context), file):
+        log.warning("Left out: %s", name)
     log.info("Wrote %s", file)
 
 
@@ -71,9 +70,10 @@ def restore(
     context: typer.Context, file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]
 ) -> None:
     """Load a backup into an empty database."""
-    from touchline.sql.backup import restore
+    from touchline.sql.backup.archive import restore
 
-    restore(common.engine(context), _programs(context), file)
+    for failure in restore(common.engine(context), _programs(context), file):
+        log.warning("Not restored: %s", failure)
     log.info("Restored %s", file)
 
 

@@ -11,7 +11,7 @@ from touchline.cli.output import Format, FormatOption, show
 from touchline.cli.pipeline import Again, Jobs, Paths, log_loading
 
 if TYPE_CHECKING:
-    from touchline.jobs.nightly import RunReport
+    from touchline.jobs.runs import RunReport
 
 GameArgument = Annotated[int, typer.Argument(help="A game_id, as `games` lists it.")]
 Picture = Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .png, .svg or .pdf.")]
@@ -100,4 +100,4 @@ def conclude(report: "RunReport", has_loaded: bool, has_fitted: bool) -> None:
         models = ", ".join(model for _, model in report.fitted)
         log.info(f"Ratings are fresh: {models}." if models else "There was nothing new to rate.")
     if report.loading.rejections:
-        raise typer.Exit(common.REJECTED_FILES)
+        raise typer.Exit(common.NEEDS_ATTENTION)

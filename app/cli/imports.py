@@ -60,7 +60,10 @@ def figures(
     context: typer.Context,
     file: File,
     source: Annotated[
-        str | None, typer.Option(help="What to call it. By default the file's name.")
+        str | None,
+        typer.Option(
+            help="By default the file's name. Name an earlier source to replace its rows."
+        ),
     ] = None,
     season: Annotated[
         str | None, typer.Option(help="Such as 2017/18, unless the file has a season column.")
@@ -134,7 +137,7 @@ def _report(context: typer.Context, imported: "Imported", what: str, format: For
         log.info("Of %d unmatched names, `touchline import unmatched` lists all.", len(rows))
         rows = rows[:MAX_LISTED]
     show(Table(left.columns, rows), format, "Unmatched", shared=["kind", "source"])
-    for rejection in imported.rejections:
-        log.error("Rejected %s", rejection)
+    rejected = [f"Rejected {rejection}" for rejection in imported.rejections]
+    common.log_troubles(rejected, "mend these first")
     if imported.rejections:
-        raise typer.Exit(common.REJECTED_FILES)
+        raise typer.Exit(common.NEEDS_ATTENTION)

@@ -23,6 +23,7 @@ from touchline.cli import (
     scouting,
 )
 from touchline.cli.common import FAILED, log
+from touchline.cli.output import MessageFormatter
 from touchline.sql.errors import TouchlineError
 
 # Typer's own tracebacks can print local variables, and so passwords.
@@ -64,7 +65,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever locale cron gives us
-    log.addHandler(logging.StreamHandler())
+    messages = logging.StreamHandler()
+    messages.setFormatter(MessageFormatter())
+    log.addHandler(messages)
     log.setLevel(logging.INFO)
     try:
         app(prog_name="touchline")
@@ -86,11 +89,11 @@ def explain(error: Exception) -> str | None:
     if isinstance(cause, psycopg2.Error):
         if cause.pgcode == "42P11":  # from fetch_read_only
             return "give one query that returns rows; nothing here can write"
-        return "\n".join(
-            filter(
-                None, [cause.diag.message_primary or str(cause).strip(), cause.diag.message_hint]
-            )
-        )
+        said = cause.diag
+        # Only the detail names a user's view that stands in the way of a change.
+        detail = said.message_detail if cause.pgcode in ("2BP01", "0A000") else None
+        lines = [said.message_primary or str(cause).strip(), detail, said.message_hint]
+        return "\n".join(filter(None, lines))
     if isinstance(error, BrokenExecutor):
         return "a worker process was killed, perhaps for want of memory; the next run carries on"
     return str(error) if isinstance(error, TouchlineError | OSError) else None

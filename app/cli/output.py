@@ -3,6 +3,7 @@
 import logging
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from itertools import islice
@@ -46,10 +47,25 @@ FormatOption = Annotated[
 ]
 
 
+def for_terminal(text: str) -> str:
+    """With a space for each control character but the newline, since one could drive a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+class MessageFormatter(logging.Formatter):
+    """Messages quote names and paths from other people's files."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return for_terminal(super().format(record))
+
+
 def show(table: "Table", format: Format, title: str = "", shared: Sequence[str] = ()) -> None:
     """In a table for people, a `shared` column that has one value goes into the title."""
     from touchline.analytics import export
 
+    if format != Format.TABLE and sys.stdout.isatty():
+        rows = ([for_terminal(v) if isinstance(v, str) else v for v in row] for row in table.rows)
+        table = replace(table, rows=rows)
     if format == Format.CSV:
         export.write_csv(table, sys.stdout)
     elif format == Format.JSON:
@@ -100,8 +116,7 @@ def _readable(value: Any, column: str) -> str:
     if isinstance(value, float):
         decimals = 0 if column.endswith("percentile") else _DECIMALS.get(column, 4)
         return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
-    # A control character from a feed could drive the terminal.
-    return "".join(letter if letter.isprintable() else " " for letter in as_text(value))
+    return for_terminal(as_text(value)).replace("\n", " ")
 
 
 def show_frame(rows: "pd.DataFrame", format: Format, title: str, shared: list[str]) -> None:

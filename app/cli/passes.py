@@ -27,12 +27,10 @@ Label = Annotated[str | None, typer.Option(help="To file the match under.")]
 def track(
     context: typer.Context,
     provider: Annotated[str, typer.Argument(help="Such as secondspectrum, tracab or skillcorner.")],
-    files: Annotated[
-        list[Path], typer.Argument(exists=True, metavar="FILE...", help="In kloppy's order.")
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="In kloppy's order.")],
     events: Annotated[
         list[Path],
-        typer.Option(exists=True, help="A table of actions, or each of --event-provider's files."),
+        typer.Option(help="A table of actions, or each of --event-provider's files."),
     ],
     event_provider: Annotated[str | None, typer.Option(help="Such as opta or statsbomb.")] = None,
     match: Annotated[str | None, typer.Option(help="Its id, if the files give none.")] = None,

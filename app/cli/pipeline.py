@@ -1,5 +1,6 @@
 """Commands that load and rate."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,8 +19,11 @@ downloads = typer.Typer(help="Fetch public data.", no_args_is_help=True)
 
 Paths = Annotated[
     list[Path],
+    # The job looks for them itself, so that a missing folder is on record as a failed run.
     typer.Argument(
-        exists=True, metavar="PATH...", help="Files, folders or archives (zip, tar, gz, xz, bz2)."
+        readable=False,
+        metavar="PATH...",
+        help="Files, folders or archives (zip, tar, gz, xz, bz2).",
     ),
 ]
 Again = Annotated[
@@ -86,6 +90,9 @@ def demo(
     log.info("Simulating a league. Its clubs, players and matches are all invented.")
     with common.progress_bar() as progress:
         result = run_demo(seed, teams, seasons, files, progress)
+    if not result.ranking:
+        log.info("Rated %d simulated matches, which is too little to rank by.", result.matches)
+        return
     agreement = ", ".join(f"{position} {value:.2f}" for position, value in result.recovery.items())
     log.info(
         "Rated %d simulated matches. Rank correlation with the planted skill: %s",
@@ -122,7 +129,7 @@ def run_job(
     again: bool = False,
     jobs: int | None = None,
 ) -> None:
-    """Run, say what happened, and exit with 3 if a file was rejected."""
+    """Run, say what happened, and exit with 3 if a file was rejected or a match newly held."""
     from touchline.jobs import nightly, status
     from touchline.jobs.due import Request
 
@@ -145,9 +152,7 @@ def run_job(
         log.info("Ratings are fresh, on %d matches.", totals.counted)
     elif fits:
         log.info(
-            "Ratings were already up to date."
-            if totals.counted
-            else "There is no finished match to rate."
+            "Ratings were already up to date." if totals.counted else "There is no match to rate."
         )
     if totals.outgrown:
         message = "There are twice the matches that %s learned from; see `touchline fit --retrain`."
@@ -155,17 +160,26 @@ def run_job(
     if totals.waiting:
         message = "Matches that wait for the matches file that says who played: %d, as in %s."
         log.warning(message, totals.waiting, totals.waiting_in)
-    if totals.unfinished:
-        log.warning("Unfinished matches, held back from ratings: %d.", totals.unfinished)
+    newly_held = [f"Held back {held.match}, {held.teams}: {held.reason}" for held in report.held]
+    common.log_troubles(newly_held, "`touchline status held` lists all")
+    if totals.held:
+        message = "Matches held back from ratings: %d. `touchline accept MATCH` rates one as it is."
+        log.warning(message, totals.held)
     if totals.suspect:
-        log.warning("Matches that fail a check: %d. See `touchline status`.", totals.suspect)
-    if report.loading.rejections:
-        raise typer.Exit(common.REJECTED_FILES)
+        log.warning(
+            "Matches that fail a check, and are rated: %d. See `touchline status`.", totals.suspect
+        )
+    if report.loading.rejections or report.held:
+        raise typer.Exit(common.NEEDS_ATTENTION)
 
 
 def log_loading(loading: "Report", what: str) -> None:
     outcomes = ", ".join(f"{count} {outcome}" for outcome, count in loading.outcomes.items())
     skipped = f" Files skipped as unchanged: {n}." if (n := loading.files_skipped) else ""
     log.info("%s: %s.%s", what, outcomes or "nothing new", skipped)
-    for rejection in loading.rejections:
-        log.error("Rejected %s: %s", rejection.path, rejection.error)
+    if len(loading.rejections) > common.MAX_LINES:
+        causes = Counter(rejection.error.cause for rejection in loading.rejections)
+        commonest = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common(5))
+        log.error("Rejections: %d. The commonest causes: %s.", causes.total(), commonest)
+    rejected = [f"Rejected {rejection.path}: {rejection.error}" for rejection in loading.rejections]
+    common.log_troubles(rejected, "`touchline status rejected --format csv` lists all")

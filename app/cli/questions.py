@@ -1,6 +1,8 @@
 """Commands that read."""
 
+import re
 import sys
+from datetime import timedelta
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,7 +11,7 @@ import typer
 
 from touchline.cli import common
 from touchline.cli.common import CompetitionOption, MetricOption, PlayerArgument, SeasonOption, log
-from touchline.cli.output import Format, FormatOption, show
+from touchline.cli.output import Format, FormatOption, for_terminal, show
 
 commands = typer.Typer()
 
@@ -111,18 +113,41 @@ def export(
     log.info("Wrote %s", file)
 
 
+def _duration(text: str) -> timedelta:
+    units = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+    if not (found := re.fullmatch(r"(\d{1,4}(?:\.\d+)?) *([smhdw])", text.strip().lower())):
+        raise typer.BadParameter("write a number and one of s, m, h, d and w, as in 8d")
+    return timedelta(**{units[found[2]]: float(found[1])})
+
+
 @commands.command()
 def status(
     context: typer.Context,
     section: Annotated[
         Section | None, typer.Argument(help="By default all; as CSV, freshness.")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Say only what needs a person, and exit 1 if any does.")
+    ] = False,
+    max_age: Annotated[
+        timedelta | None,
+        typer.Option(
+            parser=_duration,
+            metavar="AGE",
+            help="With --check: the longest time without a new match, as 36h or 2w. By default 8d.",
+        ),
+    ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Recent runs, freshness, rejected files and findings."""
+    """Recent runs, freshness, rejected files, held matches and findings."""
     from touchline.analytics.export import write_json
     from touchline.jobs.status import status
 
+    if check:
+        _check(context, max_age, format)
+        return
+    if max_age is not None:
+        raise typer.BadParameter("it needs --check", param_hint="--max-age")
     with common.reading(context) as connection:
         tables = status(connection)
     if section or format == Format.CSV:
@@ -135,3 +160,17 @@ def status(
     else:
         for name, table in tables.items():
             show(table, format, name.title())
+
+
+def _check(context: typer.Context, max_age: timedelta | None, format: Format) -> None:
+    from touchline.jobs import health
+    from touchline.sql.results import Table
+
+    with common.reading(context) as connection:
+        problems = health.problems(connection, health.MAX_AGE if max_age is None else max_age)
+    if format == Format.TABLE:
+        print(for_terminal("\n".join(problems)) or "Nothing needs a person.")
+    else:
+        show(Table(["problem"], [[problem] for problem in problems]), format)
+    if problems:
+        raise typer.Exit(common.FAILED)

@@ -7,16 +7,17 @@ from pathlib import Path
 import pandas as pd
 import sqlalchemy as sa
 
+from touchline.analytics.lookup import FEWEST_MATCHES_TO_RANK
 from touchline.analytics.rankings import top
 from touchline.demo.simulate import Season, simulate
 from touchline.jobs import nightly
 from touchline.jobs.due import Request
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.settings import Settings
+from touchline.sql.altering import drop_everything
 from touchline.sql.database import create_engine, job_lock
 from touchline.sql.progress import Progress
 from touchline.sql.results import Table
-from touchline.sql.tables import SCHEMA
 from touchline.sql.vocabulary import OUTFIELD
 
 BEST_IN_EACH_POSITION = 3
@@ -25,7 +26,7 @@ BEST_IN_EACH_POSITION = 3
 @dataclass
 class Demo:
     matches: int
-    ranking: Table
+    ranking: Table | None  # None if there is too little to rank by
     recovery: dict[str, float]
 
 
@@ -34,18 +35,18 @@ def run_demo(
 ) -> Demo:
     engine = create_engine(Settings.from_environment(is_demo=True).url())
     with job_lock(engine) as connection:
-        connection.execute(sa.schema.DropSchema(SCHEMA, cascade=True, if_exists=True))
+        drop_everything(connection)
     with tempfile.TemporaryDirectory() as scratch:
         folder = keep_files_in or Path(scratch)
         season = simulate(folder, seed, teams, progress, seasons=seasons)
         report = nightly.run(engine, "demo", [folder], Request(), progress=progress)
     with engine.connect() as connection:
+        if (matches := report.loading.matches_loaded) < FEWEST_MATCHES_TO_RANK:
+            return Demo(matches, None, {})
         best = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
         # Without player_id, which depends on which worker is first, a seed gives one output.
         ranking = Table(best.columns[:-1], [row[:-1] for row in best.rows])
-        return Demo(
-            report.loading.matches_loaded, ranking, recovery(connection, season, DEFAULT_METRIC)
-        )
+        return Demo(matches, ranking, recovery(connection, season, DEFAULT_METRIC))
 
 
 def recovery(connection: sa.Connection, season: Season, metric: str) -> dict[str, float]:

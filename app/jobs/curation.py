@@ -17,17 +17,54 @@ from touchline.sql.tables.fits import fits, model_settings, provider_pools
 from touchline.sql.tables.matches import deliveries, matches
 from touchline.sql.tables.records import aliases, competition_records
 
+_HOLD_IN_POOL = sa.text("""
+    update store.competition_records
+    set pinned_pool = counted.pool
+    from store.counted_matches as counted
+    join store.matches using (match_id)
+    where record_id = competition_record_id and counted.pool = any(:pools)
+""")
+_COMPETITIONS = sa.text("""
+    select distinct
+        counted.provider, competition, competition_record_id, counted.pool,
+        record.pool is not null as has_own_pool,
+        counted.pool in (select pool from store.fits where is_pinned) as is_pinned
+    from store.counted_matches as counted
+    join store.matches using (match_id)
+    join store.competition_records as record on record_id = competition_record_id
+""")
+
 
 def remove(connection: sa.Connection, reference: str) -> None:
-    """Remove a match, with every feed's copy of it."""
+    """Remove a match, with every feed's copy of it. A provider's spare copy goes alone."""
     match_id = _find_match(connection, reference)
     counted = (
         connection.scalar(sa.select(matches.c.duplicate_of).filter_by(match_id=match_id))
         or match_id
     )
+    providers = sa.select(deliveries.c.provider).where(
+        deliveries.c.match_id.in_([match_id, counted])
+    )
+    if match_id != counted and len(set(connection.scalars(providers))) == 1:
+        remove_match(connection, match_id)
+        return
     copies = connection.scalars(sa.select(matches.c.match_id).filter_by(duplicate_of=counted))
     for copy in {counted, *copies}:
         remove_match(connection, copy)
+
+
+def accept(connection: sa.Connection, reference: str) -> None:
+    """Let a damaged or unfinished match be rated, until another delivery of it comes."""
+    match_id = _find_match(connection, reference)
+    about = sa.text("""
+        select reason, is_held from held_matches left join store.counted_matches using (match_id)
+        where match_id = :match_id
+    """)
+    if not (held := connection.execute(about, {"match_id": match_id}).one_or_none()):
+        raise TouchlineError(f"match {reference} is not held back")
+    if not held.is_held:
+        raise TouchlineError(f"match {reference} cannot be accepted: it is {held.reason}")
+    connection.execute(deliveries.update().filter_by(match_id=match_id), {"is_accepted": True})
 
 
 def _find_match(connection: sa.Connection, reference: str) -> int:
@@ -66,22 +103,25 @@ def pin(connection: sa.Connection, pool: str | None, is_pinned: bool) -> list[st
         fits.update().where(is_published, fits.c.pool.in_(pools), fits.c.is_pinned != is_pinned),
         values,
     )
+    # Whatever a feed says of them later, the competitions of a pinned pool stay in it.
+    is_released = competition_records.c.pinned_pool.in_(pools)
+    if is_pinned:
+        connection.execute(_HOLD_IN_POOL, {"pools": pools})
+    else:
+        connection.execute(competition_records.update().where(is_released), {"pinned_pool": None})
     return pools
 
 
 def assign_pool(
     connection: sa.Connection, pool: str, provider: str | None, competition: str | None
 ) -> None:
-    stored = connection.execute(
-        sa.text("""
-            select distinct provider, competition, competition_record_id
-            from store.counted_matches join store.matches using (match_id)
-        """)
-    ).all()
+    """Move a competition, or without one all of a provider's that have no pool of their own."""
+    stored = connection.execute(_COMPETITIONS).all()
     if provider:
         provider = pick("provider", provider, [row.provider for row in stored])
         stored = [row for row in stored if row.provider == provider]
     if not competition:
+        _refuse_if_pinned([row for row in stored if not row.has_own_pool], pool)
         connection.execute(upsert(provider_pools), {"provider": provider, "pool": pool})
         return
     competition = pick("competition", competition, [row.competition for row in stored])
@@ -89,8 +129,18 @@ def assign_pool(
     if len(providers := sorted({row.provider for row in stored})) > 1:
         # Providers code events differently, so pooling two takes two commands.
         raise TouchlineError(f"{competition} comes from {' and '.join(providers)}; add --provider")
+    _refuse_if_pinned(stored, pool)
     is_chosen = competition_records.c.record_id.in_([row.competition_record_id for row in stored])
     connection.execute(competition_records.update().where(is_chosen), {"pool": pool})
+
+
+def _refuse_if_pinned(competitions: list[sa.Row[Any]], new_pool: str) -> None:
+    for row in competitions:
+        if row.is_pinned and row.pool != new_pool:
+            raise TouchlineError(
+                f"{row.competition} is in the pinned pool {row.pool}, and a move would change its "
+                f"numbers; run `touchline unpin --pool {row.pool}` first"
+            )
 
 
 def change_model(connection: sa.Connection, model: str, changes: dict[str, Any]) -> None:

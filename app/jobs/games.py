@@ -12,7 +12,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.jobs.nightly import RunReport, load, recorded
+from touchline.jobs.nightly import load
+from touchline.jobs.runs import RunReport, recorded
 from touchline.sql.errors import TouchlineError
 from touchline.sql.learning import Trained
 from touchline.sql.progress import Progress

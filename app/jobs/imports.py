@@ -1,5 +1,6 @@
 """Import odds, outside ratings, prices and the aliases for their names."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -27,6 +28,8 @@ from touchline.sql.tables.outside import (
 )
 
 NOBODY = "none"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -63,12 +66,12 @@ def import_odds(engine: sa.Engine, paths: Sequence[Path], decimal: str | None = 
 
 
 def import_figures(engine: sa.Engine, path: Path, kind: Kind, layout: Layout) -> Imported:
-    """Replaces what the same source gave for the same seasons and competition."""
+    """Replaces what the same source gave for the same seasons and competition.
+
+    Unless `layout` names the source, the source is this file, and no other file's rows go.
+    """
     rows = read_figures(path, kind, layout)
-    source, competition = (
-        layout.source or printable(path.name).partition(".")[0],
-        layout.competition,
-    )
+    competition = layout.competition
     with writing(engine) as connection:
         stored = connection.execute(
             sa.text("select distinct competition, store.season_year(season) as year from matches")
@@ -76,17 +79,44 @@ def import_figures(engine: sa.Engine, path: Path, kind: Kind, layout: Layout) ->
         if competition:
             competition = pick("competition", competition, [row.competition for row in stored])
         years = {row.year for row in stored if competition in (None, row.competition)}
-        table = {"kind": kind, "source": source, "competition": competition or ""}
+        table = {"kind": kind, "competition": competition or ""}
         for row in rows:
             if row["season_year"] is None and len(years) != 1:
                 raise TouchlineError(f"{path}: does not say which season it is of; give --season")
             row |= table | {"season_year": row["season_year"] or min(years)}
         is_renewed = outside_figures.c.season_year.in_({row["season_year"] for row in rows})
-        connection.execute(outside_figures.delete().filter_by(**table).where(is_renewed))
+        earlier = outside_figures.select().filter_by(**table).where(is_renewed)
+        source = layout.source or _source_of(path, rows, connection.execute(earlier).all())
+        renewed = outside_figures.delete().filter_by(**table, source=source).where(is_renewed)
+        if replaced := connection.execute(renewed).rowcount:
+            log.info("These replace the %d rows that the source %s gave before.", replaced, source)
+        origin = {"source": source, "path": printable(path.resolve())}
+        rows = [row | origin for row in rows]
         connection.execute(outside_figures.insert().returning(outside_figures.c.figure_id), rows)
         match_imports(connection)
         matched = _matched(connection, outside_figures.c.player_record_id)
     return Imported(len(rows), matched, [source])
+
+
+def _source_of(path: Path, rows: list[dict[str, Any]], earlier: Sequence[sa.Row[Any]]) -> str:
+    """The file's name, with as many of its folders as it takes to differ from other files'.
+
+    `earlier` are the stored rows that these `rows` would replace, if their source were the same.
+    """
+    path, stem = path.resolve(), printable(path.name).partition(".")[0]
+    folders = [printable(folder) for folder in path.parent.parts[1:]]
+    names = [stem, *("/".join([*folders[-n:], stem]) for n in range(1, len(folders) + 1))]
+    names.append(printable(path))
+    if own := [
+        row.source for row in earlier if row.path == printable(path) and row.source in names
+    ]:
+        return own[0]
+    # Rows from before format 0009 have no path. They are this file's if most of their names are.
+    unplaced = {row.name for row in earlier if row.source == stem and row.path is None}
+    if len(unplaced & {row["name"] for row in rows}) > len(unplaced) / 2:
+        return stem
+    taken = {row.source for row in earlier}
+    return next((name for name in names if name not in taken), names[-1])
 
 
 def import_aliases(engine: sa.Engine, path: Path) -> int:

@@ -16,7 +16,7 @@ from touchline.etl.games import store_game
 from touchline.etl.ledger import Ledger
 from touchline.etl.passes import freeze_frames
 from touchline.etl.passes.continuous import read_match
-from touchline.jobs.nightly import RunReport, recorded
+from touchline.jobs.runs import RunReport, recorded
 from touchline.models.passes.frames import Frames
 from touchline.sql import trained
 from touchline.sql.copy import Ragged, copy_columns, read_arrays, read_columns

@@ -5,25 +5,30 @@ from typing import Any
 import sqlalchemy as sa
 
 from touchline.jobs.due import Request, due_tasks
+from touchline.sql.database import RUN_LOCKS
 from touchline.sql.results import Table, fetch
 
+RUN_RESULTS = f"""
+    select
+        run_id, command, started_at,
+        cast(extract(epoch from finished_at - started_at) as float) as seconds,
+        matches_loaded, files_rejected, fits_published,
+        case
+            when finished_at is not null then coalesce('failed: ' || error, 'done')
+            when run_id in (
+                select cast(objid as bigint) from pg_locks
+                where locktype = 'advisory' and classid = {RUN_LOCKS} and objsubid = 2
+                    and database = (select oid from pg_database where datname = current_database())
+            ) then 'running'
+            else 'killed'
+        end as result
+    from runs
+"""
 _QUERIES = {
-    "runs": """
-        select
-            run_id, command, started_at,
-            cast(extract(epoch from finished_at - started_at) as float) as seconds,
-            matches_loaded, files_rejected, fits_published,
-            case
-                when finished_at is null then 'running, or killed'
-                else coalesce('failed: ' || error, 'done')
-            end as result
-        from runs
-        order by run_id desc
-        limit 5
-    """,
+    "runs": f"{RUN_RESULTS} order by run_id desc limit 5",
     "freshness": """
         select
-            pool, competition, season, count(*) filter (where is_finished) as matches,
+            pool, competition, season, count(*) filter (where not is_held) as matches,
             max(kickoff_at) as last_kickoff_at, max(loaded_at) as last_loaded_at,
             case when pool = any(:behind) then 'behind' else 'up to date' end as ratings
         from matches
@@ -36,7 +41,11 @@ _QUERIES = {
         order by pool, model
     """,
     "rejected": "select path, place, cause, rejected_at from rejected_files order by path, place",
-    "held": "select provider, provider_match_id, reason, path from held_matches order by 3, 1, 2",
+    "held": """
+        select provider, provider_match_id, reason, path, home_team || ' v ' || away_team as match
+        from held_matches
+        order by 3, 1, 2
+    """,
     # A new qualifier comes in every match, so notes are summed.
     "findings": """
         select
@@ -56,13 +65,17 @@ _QUERIES = {
 }
 _SUMMARY = sa.text("""
     select
-        (select count(*) from store.counted_matches where is_finished) as counted,
-        (select count(*) from store.counted_matches where not is_finished) as unfinished,
-        (select count(distinct match_id) from findings where severity = 'error') as suspect,
+        (select count(*) from store.counted_matches where not is_held) as counted,
+        (select count(*) from store.counted_matches where is_held) as held,
+        (
+            select count(distinct match_id)
+            from store.findings join store.counted_matches using (match_id)
+            where severity = 'error' and not is_held
+        ) as suspect,
         (
             select string_agg(distinct model, ', ') from fits
             where settings = '{}' and not is_pinned and 2 * matches <= (
-                select count(*) from store.counted_matches where pool = fits.pool and is_finished
+                select count(*) from store.counted_matches where pool = fits.pool and not is_held
             )
         ) as outgrown,
         count(*) as waiting,

@@ -3,9 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from touchline.etl.columns import Floats
 from touchline.etl.lineups import Lineups
 from touchline.etl.plays import Plays
+
+LEFT, RIGHT = 1.0, -1.0
+
+
+class Stoppage(NamedTuple):
+    """A delay that the feed marks, such as an injury or a storm."""
+
+    period: int
+    seconds: float
 
 
 @dataclass
@@ -15,6 +26,9 @@ class Interpretation:
     is_finished: bool
     # Ids that the interpreter does not know, such as "event type 97", and how often each came.
     unknown: Counter[str]
+    # For each event, the flank where it is likely to be (LEFT or RIGHT), or 0.
+    flanks: Floats
+    stoppages: list[Stoppage] = field(default_factory=list)
     # What was mended on the way, in words.
     repairs: list[str] = field(default_factory=list)
 

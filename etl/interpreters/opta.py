@@ -1,14 +1,16 @@
 """What Opta's events mean. Deleted (43) and overturned (84) ones match no case, and drop out."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from touchline.etl.columns import EventColumns, Integers, Mask, is_any
 from touchline.etl.feed import Sheet
-from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
+from touchline.etl.interpreters.interpretation import Interpretation, Stoppage, count_unknown
 from touchline.etl.interpreters.opta_ids import KNOWN_QUALIFIERS, KNOWN_TYPES
 from touchline.etl.interpreters.opta_ids import EventType as E
 from touchline.etl.interpreters.opta_ids import Qualifier as Q
-from touchline.etl.interpreters.opta_lineups import read_lineups
+from touchline.etl.interpreters.opta_lineups import read_flanks, read_lineups
 from touchline.etl.involvements import infer_receptions_and_carries
 from touchline.etl.plays import (
     KEEPER_CONTROL,
@@ -37,7 +39,21 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     is_end = (events.type == E.COLLECTION_END) | (events.type == E.PERIOD_END) & events.has(
         Q.MATCH_OVER
     )
-    return Interpretation(plays, lineups, bool(is_end.any()), unknown)
+    return Interpretation(
+        plays, lineups, bool(is_end.any()), unknown, read_flanks(events), _stoppages(events)
+    )
+
+
+def _stoppages(events: EventColumns) -> list[Stoppage]:
+    """From a delay's start to its end. Both usually come once for each team."""
+    marks = events.where(is_any(events.type, E.DELAY_STARTS, E.DELAY_ENDS))
+    marks.sort(key=lambda mark: (mark.period, mark.clock_seconds, mark.provider_type_id))
+    return [
+        Stoppage(start.period, end.clock_seconds - start.clock_seconds)
+        for start, end in pairwise(marks)
+        if (start.provider_type_id, end.provider_type_id) == (E.DELAY_STARTS, E.DELAY_ENDS)
+        and start.period == end.period
+    ]
 
 
 def _classify(events: EventColumns, sheet: Sheet) -> Plays:

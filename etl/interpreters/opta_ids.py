@@ -22,6 +22,8 @@ class EventType(IntEnum):
     PLAYER_ON = 19
     PLAYER_RETIRES = 20
     PLAYER_RETURNS = 21
+    DELAY_STARTS = 27
+    DELAY_ENDS = 28
     PERIOD_END = 30
     TEAM_SET_UP = 34
     COLLECTION_END = 37

@@ -4,8 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from touchline.etl.columns import NOBODY, EventColumns, Mask, is_any
+import numpy as np
+
+from touchline.etl.columns import NOBODY, EventColumns, Floats, Mask, is_any
 from touchline.etl.feed import PERIOD_STARTS, Event, Sheet
+from touchline.etl.interpreters.interpretation import LEFT, RIGHT
 from touchline.etl.interpreters.opta_ids import EventType as E
 from touchline.etl.interpreters.opta_ids import Qualifier as Q
 from touchline.etl.lineups import Lineups, MatchTime
@@ -43,6 +46,7 @@ FORMATIONS = {
     formation: {str(slot): Position(name) for slot, name in enumerate(["GK", *names.split()], 1)}
     for formation, names in _SLOTS.items()
 }
+_FLANKS = {"2": RIGHT, "3": LEFT}  # by slot, in every formation
 # Q44 is a number in a line-up and a word on a substitution.
 _ROLES = dict(zip("1234", Role, strict=True)) | {role.title(): role for role in Role}
 # A card in a break counts at the start of the next period. Before the match is period 16.
@@ -87,6 +91,17 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_play: Mask) -> tuple[Lin
     return lineups, unknown
 
 
+def read_flanks(events: EventColumns) -> Floats:
+    """For each event, the flank of its player if he started as a full-back, or else 0."""
+    slots = {
+        player_id: slot
+        for event in events.where(events.type == E.TEAM_SET_UP)
+        for player_id, slot in _lists(event, Q.SLOTS)
+    }
+    by_player = [_FLANKS.get(slots.get(player_id, ""), 0) for player_id in events.player_ids]
+    return np.array([*by_player, 0.0])[events.player]  # NOBODY is -1, and finds the last
+
+
 @dataclass
 class _Team:
     lineups: Lineups
@@ -121,17 +136,29 @@ class _Team:
         elif kind == E.PLAYER_OFF:
             member = self.lineups.member(player_id, self.is_home)
             member.go_off(at)
+            self.lineups.make_good(player_id, at)
             self.vacated.append(member.position)
         elif kind == E.PLAYER_ON:
             member = self.lineups.member(player_id, self.is_home)
             member.role = _ROLES.get(event.qualifiers.get(Q.ROLES, ""), member.role)
-            vacated = self.vacated.pop(0) if self.vacated else None
+            vacated = self.vacated.pop(0) if self.vacated else self._replace_retired(at)
             member.move_to(self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated), at)
             member.come_on(at)
         elif kind == E.PLAYER_RETURNS:
             self.lineups.member(player_id, self.is_home).come_on(at)
-        elif kind == E.PLAYER_RETIRES or event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
-            self.lineups.lose(player_id, at)
+            self.lineups.make_good(player_id, at)
+        elif kind == E.PLAYER_RETIRES:
+            self.lineups.retire(player_id, at)
+        elif event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
+            self.lineups.send_off(player_id, at)
+
+    def _replace_retired(self, at: float) -> Position | None:
+        """A substitute for whom nobody goes off takes the place of a player who retired."""
+        for player_id in self.lineups.retired:
+            if (member := self.lineups.members[player_id]).is_home == self.is_home:
+                self.lineups.make_good(player_id, at)
+                return member.position
+        return None
 
     def _change_formation(self, event: Event, at: float) -> None:
         """It can list a substitute minutes early, so it moves players but brings none on."""

@@ -6,6 +6,7 @@ from touchline.etl.columns import EventColumns, Mask, is_any
 from touchline.etl.feed import Sheet
 from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
 from touchline.etl.interpreters.statsbomb_ids import (
+    FLANKS,
     KNOWN_TYPES,
     POSITIONS,
     Detail,
@@ -37,7 +38,10 @@ from touchline.sql.vocabulary import Ending, Position, Restart, Type
 
 def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     details = details_of(events)
-    plays = _classify(events, details, sheet)
+    positions = convert(
+        [objects.get("position", {}) for objects in events.qualifiers], list[Reference]
+    )
+    plays = _classify(events, details, positions, sheet)
     is_play = in_play(plays, events, sheet)
     won_header = is_play & np.array([detail.aerial_won for detail in details])
     intercepted = (
@@ -55,19 +59,18 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     is_finished = bool(
         (is_whistle & (events.period == events.period.max()) & (events.period > 1)).any()
     )
-    return Interpretation(
-        plays, lineups, is_finished, count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
-    )
+    unknown = count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
+    flanks = np.array([FLANKS.get(position.id, 0.0) for position in positions])
+    return Interpretation(plays, lineups, is_finished, unknown, flanks)
 
 
-def _classify(events: EventColumns, details: list[Detail], sheet: Sheet) -> Plays:
+def _classify(
+    events: EventColumns, details: list[Detail], positions: list[Reference], sheet: Sheet
+) -> Plays:
     kind, sub, outcome = events.type, ids_of(details, "type"), ids_of(details, "outcome")
     is_pass, is_shot, is_keeper = kind == Kind.PASS, kind == Kind.SHOT, kind == Kind.KEEPER
     is_goal = is_shot & (outcome == Id.GOAL)
     is_fumble: Mask = np.array([detail.recovery_failure for detail in details])
-    positions = convert(
-        [objects.get("position", {}) for objects in events.qualifiers], list[Reference]
-    )
     is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
     keeper_holds = is_keeper & (
         (sub == Id.COLLECTED) & (outcome != Id.FAIL)

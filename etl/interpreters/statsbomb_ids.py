@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from touchline.etl.columns import EventColumns, Integers
+from touchline.etl.interpreters.interpretation import LEFT, RIGHT
 from touchline.etl.readers.json_syntax import convert
 from touchline.sql.vocabulary import Position
 
@@ -25,6 +26,7 @@ class Kind(IntEnum):
     FOUL_WON = 21
     FOUL_COMMITTED = 22
     KEEPER = 23
+    PLAYER_ON = 26
     PLAYER_OFF = 27
     PASS = 30
     HALF_END = 34
@@ -63,7 +65,7 @@ class Id(IntEnum):
     GOAL = 97
 
 
-KNOWN_TYPES = {*Kind, 5, 8, 17, 18, 24, 25, 26, 28, 29, 33, 37, 39, 40, 41}
+KNOWN_TYPES = {*Kind, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 39, 40, 41}
 _POSITION_IDS = {
     Position.GK: [1],
     Position.CD: [3, 4, 5],
@@ -73,6 +75,8 @@ _POSITION_IDS = {
     Position.ST: [22, 23, 24, 25],
 }
 POSITIONS = {id: position for position, ids in _POSITION_IDS.items() for id in ids}
+# By position id: the full-backs and wing-backs.
+FLANKS = {2: RIGHT, 7: RIGHT, 6: LEFT, 8: LEFT}
 # An event's own object is named after its type. These are the other objects on it.
 _SHARED_OBJECTS = {"type", "possession_team", "play_pattern", "team", "player", "position"}
 

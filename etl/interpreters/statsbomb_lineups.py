@@ -14,7 +14,12 @@ def read_lineups(
     lineups = Lineups(time)
     is_dismissal = is_any(ids_of(details, "card"), Id.RED_CARD, Id.SECOND_YELLOW)
     is_change = is_any(
-        events.type, Kind.STARTING_XI, Kind.TACTICAL_SHIFT, Kind.SUBSTITUTION, Kind.PLAYER_OFF
+        events.type,
+        Kind.STARTING_XI,
+        Kind.TACTICAL_SHIFT,
+        Kind.SUBSTITUTION,
+        Kind.PLAYER_OFF,
+        Kind.PLAYER_ON,
     )
     for seq in np.flatnonzero(is_change | is_dismissal).tolist():
         event, detail = events.rows[seq], details[seq]
@@ -29,12 +34,20 @@ def read_lineups(
             member.move_to(position, at)
             if event.provider_type_id == Kind.STARTING_XI:
                 lineups.start(player_id, is_home, position)
-        if event.provider_player_id and detail.replacement.id:
-            leaver = lineups.member(event.provider_player_id, is_home)
+        if not (actor := event.provider_player_id):
+            continue
+        if detail.replacement.id:
+            leaver = lineups.member(actor, is_home)
             leaver.go_off(at)
+            lineups.make_good(actor, at)
             substitute = lineups.member(str(detail.replacement.id), is_home)
             substitute.move_to(leaver.position, at)
             substitute.come_on(at)
-        elif event.provider_player_id and (is_dismissal[seq] or detail.permanent):
-            lineups.lose(event.provider_player_id, at)
+        elif is_dismissal[seq]:
+            lineups.send_off(actor, at)
+        elif detail.permanent:
+            lineups.retire(actor, at)
+        elif event.provider_type_id == Kind.PLAYER_ON and actor in lineups.retired:
+            lineups.member(actor, is_home).come_on(at)
+            lineups.make_good(actor, at)
     return lineups

@@ -6,10 +6,9 @@ import numpy as np
 
 from touchline.etl.columns import NOBODY, EventColumns, Integers, Mask, following, is_any, preceding
 from touchline.etl.feed import SHOOT_OUT, Sheet
-from touchline.etl.interpreters.interpretation import Interpretation, count_unknown
+from touchline.etl.interpreters.interpretation import LEFT, RIGHT, Interpretation, count_unknown
 from touchline.etl.interpreters.wyscout_lineups import read_lineups
 from touchline.etl.involvements import infer_receptions_and_carries
-from touchline.etl.lineups import SHORTEST_MATCH_MINUTES
 from touchline.etl.plays import (
     CARRY_METRES,
     KEEPER_CONTROL,
@@ -61,6 +60,8 @@ class Sub(IntEnum):
 class Tag(StrEnum):
     GOAL = "101"
     OWN_GOAL = "102"
+    LEFT_FOOT = "401"
+    RIGHT_FOOT = "402"
     HEAD_OR_BODY = "403"
     LOST = "701"
     WON = "703"
@@ -77,7 +78,7 @@ SET_PIECE_PASSES = (Sub.CORNER, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.GOAL_KIC
 DRIBBLE_TAGS = ("501", "502", "503", "504")
 KNOWN_SUB_TYPES = {*Sub, 22, 23, 24, 26, 40, 50, 51, *range(82, 87), 90, 91}
 KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *map(str, range(1201, 1224))} | {
-    *["201", "301", "302", "401", "402", "601", "602", "702", "801", "802", "901", "1001"],
+    *["201", "301", "302", "601", "602", "702", "801", "802", "901", "1001"],
     *["1101", "1102", "1301", "1302", "1501", "1702", "1802", "1901", "2001"],
 }
 FOUL_SECONDS = 5  # how long before a foul its victim can have been on the ball
@@ -114,9 +115,11 @@ def interpret(events: EventColumns, sheet: Sheet) -> Interpretation:
     sub_types = events.sub_type[~np.isnan(events.sub_type)].astype(int).tolist()
     unknown = count_unknown("event type", sub_types, KNOWN_SUB_TYPES)
     unknown += count_unknown("tag", events.qualifier_counts, KNOWN_TAGS)
-    # No event marks the end, so the sheet decides, unless the events stop short.
-    is_finished = bool(sheet.is_finished) and lineups.time.total >= 60 * SHORTEST_MATCH_MINUTES
-    return Interpretation(plays, lineups, is_finished, unknown, repairs)
+    # There are no formations, but most crosses are struck with the foot of their flank.
+    feet = LEFT * events.has(Tag.LEFT_FOOT) + RIGHT * events.has(Tag.RIGHT_FOOT)
+    flanks = feet * (events.sub_type == Sub.CROSS)
+    is_finished = bool(sheet.is_finished)  # no event marks the end
+    return Interpretation(plays, lineups, is_finished, unknown, flanks, repairs=repairs)
 
 
 def _classify(plays: Plays, events: EventColumns) -> None:
@@ -193,24 +196,33 @@ def _locate(plays: Plays, events: EventColumns) -> list[str]:
     has_end &= ~((end_x == end_y) & is_any(end_x, 0, 100))
     places = np.array([x, 100 - y, *np.where(has_end, [end_x, 100 - end_y], np.nan)])
 
-    # Now and then a side's whole period is coded from the other end.
     repairs = []
-    is_telling = is_any(sub, *SHOTS, Sub.CORNER, Sub.CLEARANCE)
-    is_telling &= events.period != SHOOT_OUT
-    is_wrong = is_telling & np.where(sub == Sub.CLEARANCE, x > 50, x < 50)
-    for period, is_home in sorted(set(plays[["period", "is_home"]][is_wrong].tolist())):
+    for period, is_home in _turned_round(plays, events):
         is_theirs = (plays["period"] == period) & (plays["is_home"] == is_home)
-        wrong, telling = is_wrong[is_theirs].sum(), is_telling[is_theirs].sum()
-        if wrong >= FEWEST_WRONG and wrong > MOSTLY * telling:
-            places[:, is_theirs] = 100 - places[:, is_theirs]
-            side = "home" if is_home else "away"
-            repairs.append(
-                f"the {side} side's period {period} came turned round, and was turned back"
-            )
+        places[:, is_theirs] = 100 - places[:, is_theirs]
+        side = "home" if is_home else "away"
+        repairs.append(f"the {side} side's period {period} came turned round, and was turned back")
 
     places[:2, sub == Sub.GOAL_KICK] = [[5], [50]]
     plays["x"], plays["y"], plays["end_x"], plays["end_y"] = places
     return repairs
+
+
+def _turned_round(plays: Plays, events: EventColumns) -> list[tuple[int, bool]]:
+    """Now and then one side's whole period is coded from the other end: each period and is_home.
+
+    If both sides' is, the cause is another and the cure is unknown, so it is left to the checks.
+    """
+    sub, x = events.sub_type, events.stored["x"]
+    is_telling = is_any(sub, *SHOTS, Sub.CORNER, Sub.CLEARANCE) & (events.period != SHOOT_OUT)
+    is_wrong = is_telling & np.where(sub == Sub.CLEARANCE, x > 50, x < 50)
+    found = []
+    for period, is_home in sorted(set(plays[["period", "is_home"]][is_wrong].tolist())):
+        is_theirs = (plays["period"] == period) & (plays["is_home"] == is_home)
+        wrong, telling = is_wrong[is_theirs].sum(), is_telling[is_theirs].sum()
+        if wrong >= FEWEST_WRONG and wrong > MOSTLY * telling:
+            found.append((period, is_home))
+    return [(period, is_home) for period, is_home in found if (period, not is_home) not in found]
 
 
 def _was_in_hands(plays: Plays, events: EventColumns) -> Mask:

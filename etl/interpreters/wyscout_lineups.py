@@ -41,5 +41,5 @@ def read_lineups(events: EventColumns, sheet: Sheet, is_dismissal: Mask) -> Line
     dismissals = {player_id: at_minute(minute) for player_id, minute in listed.items()}
     dismissals |= {e.provider_player_id or "": at_event(e) for e in events.where(is_dismissal)}
     for player_id, at in dismissals.items():
-        lineups.lose(player_id, at)
+        lineups.send_off(player_id, at)
     return lineups

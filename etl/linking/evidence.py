@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from touchline.etl.linking.records import Fixture, Groups, Pair, Record
 from touchline.etl.linking.spelling import player_names_agree, team_names_agree
@@ -41,17 +41,26 @@ def link_teams(teams: Groups, fixtures: list[Fixture]) -> None:
 
 
 def find_duplicates(teams: Groups, fixtures: list[Fixture]) -> dict[Fixture, Fixture]:
-    """For each match that another feed has too, the one that counts."""
-
-    def preference(fixture: Fixture) -> tuple[bool, int]:
-        return not fixture.is_finished, PROVIDERS.index(fixture.provider)
+    """For each match that is stored again, by any provider under any id, the one that counts."""
+    meetings: dict[object, list[list[Fixture]]] = defaultdict(list)
+    for fixture in sorted(fixtures, key=lambda fixture: fixture.kickoff_at):
+        earlier = meetings[frozenset([teams.members[fixture.home], teams.members[fixture.away]])]
+        if earlier and fixture.kickoff_at - earlier[-1][0].kickoff_at <= SAME_DAY:
+            earlier[-1].append(fixture)
+        else:
+            earlier.append([fixture])
 
     counted: dict[Fixture, Fixture] = {}
-    for pair in _same_day(fixtures):
-        if any(all(teams.are_one(*side) for side in sides) for sides in _pairings(*pair)):
-            better, worse = sorted(pair, key=preference)
-            counted[worse] = min(better, counted.get(worse, better), key=preference)
+    for copies in chain.from_iterable(meetings.values()):
+        best = max(copies, key=_preference)
+        counted |= {copy: best for copy in copies if copy is not best}
     return counted
+
+
+def _preference(fixture: Fixture) -> tuple[bool, int, tuple[datetime, datetime], str]:
+    """One that can be rated, then the first provider's, then the latest delivery."""
+    rank = -PROVIDERS.index(fixture.provider)
+    return not fixture.is_held, rank, fixture.delivered_at, fixture.provider_match_id
 
 
 def link_players(
@@ -113,7 +122,10 @@ def _same_day(fixtures: list[Fixture]) -> Iterator[tuple[Fixture, Fixture]]:
     recent: list[Fixture] = []
     for fixture in sorted(fixtures, key=lambda fixture: fixture.kickoff_at):
         recent = [other for other in recent if fixture.kickoff_at - other.kickoff_at <= SAME_DAY]
-        yield from ((other, fixture) for other in recent if other.provider != fixture.provider)
+        for other in recent:
+            # A club's men and women may meet the same rivals on one weekend, under the same names.
+            if other.provider != fixture.provider and other.is_womens == fixture.is_womens:
+                yield other, fixture
         recent.append(fixture)
 
 

@@ -26,8 +26,11 @@ class Record:
 class Fixture:
     match_id: int
     provider: str
+    provider_match_id: str
     kickoff_at: datetime
-    is_finished: bool
+    delivered_at: tuple[datetime, datetime]  # by the feed's own date, and by the file's
+    is_held: bool
+    is_womens: bool
     home: Record
     away: Record
     # By team, each player and his shirt number.

@@ -4,27 +4,42 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from touchline.etl.deliveries import UNDATED
 from touchline.etl.linking import evidence
+from touchline.etl.linking.competitions import tell_namesakes_apart
 from touchline.etl.linking.records import Fixture, Groups, Record
 from touchline.sql.queries import query
-from touchline.sql.tables.matches import appearances, deliveries, matches
+from touchline.sql.tables.matches import appearances, matches
 from touchline.sql.tables.records import aliases, linkings, player_records, team_records, unlinked
 from touchline.sql.vocabulary import PROVIDERS
+
+_FIXTURES = sa.text("""
+    select
+        match_id, d.provider, provider_match_id, kickoff_at, issued_at, saved_at,
+        store.is_held(is_finished, damage, is_accepted) as is_held,
+        gender is not distinct from 'women' as is_womens, home_record_id, away_record_id
+    from store.matches
+    join store.deliveries as d using (match_id)
+    join store.competition_records on record_id = competition_record_id
+""")
 
 
 def relink(connection: sa.Connection) -> None:
     """The caller holds the job lock."""
+    tell_namesakes_apart(connection)
     digest = connection.scalar(query("linking_inputs"))
     if connection.scalar(sa.select(linkings.c.digest)) == digest:
         return
     teams = _groups(connection, team_records, "team")
     players = _groups(connection, player_records, "player")
-    has_rivals = len({team.provider for team in teams.members}) > 1
-    fixtures = _fixtures(connection, teams, players) if has_rivals else []
-
-    evidence.link_teams(teams, fixtures)
+    fixtures = _fixtures(connection, teams)
+    has_several_providers = len({team.provider for team in teams.members}) > 1
+    if has_several_providers:
+        _add_players(connection, fixtures, players)
+        evidence.link_teams(teams, fixtures)
     duplicates = evidence.find_duplicates(teams, fixtures)
-    evidence.link_players(players, teams, fixtures, duplicates)
+    if has_several_providers:
+        evidence.link_players(players, teams, fixtures, duplicates)
 
     connection.execute(unlinked.delete())
     _store_groups(connection, team_records, "team", teams)
@@ -48,28 +63,33 @@ def _groups(connection: sa.Connection, table: sa.Table, kind: str) -> Groups:
     return Groups(records, given)
 
 
-def _fixtures(connection: sa.Connection, teams: Groups, players: Groups) -> list[Fixture]:
-    team, player = (
-        {record.record_id: record for record in groups.members} for groups in (teams, players)
-    )
-    fixtures = {
-        row.match_id: Fixture(
+def _fixtures(connection: sa.Connection, teams: Groups) -> list[Fixture]:
+    team = {record.record_id: record for record in teams.members}
+    return [
+        Fixture(
             row.match_id,
             row.provider,
+            row.provider_match_id,
             row.kickoff_at,
-            row.is_finished,
+            (row.issued_at or UNDATED, row.saved_at),
+            row.is_held,
+            row.is_womens,
             team[row.home_record_id],
             team[row.away_record_id],
         )
-        for row in connection.execute(sa.select(matches, deliveries.c.provider).join(deliveries))
-    }
+        for row in connection.execute(_FIXTURES)
+    ]
+
+
+def _add_players(connection: sa.Connection, fixtures: list[Fixture], players: Groups) -> None:
+    by_match = {fixture.match_id: fixture for fixture in fixtures}
+    player = {record.record_id: record for record in players.members}
     listed = sa.select(*appearances.c["match_id", "is_home", "player_record_id", "shirt_number"])
     for match_id, is_home, record_id, shirt in connection.execute(listed):
-        fixture = fixtures[match_id]
+        fixture = by_match[match_id]
         fixture.players[fixture.home if is_home else fixture.away].append(
             (player[record_id], shirt)
         )
-    return list(fixtures.values())
 
 
 def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups: Groups) -> None:

@@ -1,9 +1,12 @@
 """Whether two spellings can be one name. Never enough, alone, to link anything."""
 
+import re
 from functools import cache
 
+from touchline.etl.feed import Sheet
 from touchline.etl.linking.records import Record
 from touchline.sql.names import words
+from touchline.sql.vocabulary import Gender
 
 _CLUB_WORDS = {
     "fc",
@@ -25,6 +28,17 @@ _CLUB_WORDS = {
 _WOMEN = {"w", "wfc", "fcw", "lfc", "women", "womens", "ladies", "femenino", "feminin", "frauen"}
 _SYNONYMS = dict.fromkeys(_WOMEN, "women") | {"st": "saint", "utd": "united"}
 _OTHER_SIDES = {"b", "ii", "reserves", "youth", *(f"u{age}" for age in range(15, 24))}
+_WOMENS_COMPETITION = re.compile(
+    r"\b(women|ladies|female|frauen|vrouwen|femin[ai]|femen[ai]|femminil|kvinde|kvinner|damallsv)"
+    r"|\b(n?wsl|toppserien|elitettan|liga f|w league)\b"
+)
+
+
+def gender_by_name(sheet: Sheet) -> Gender | None:
+    """Women, if the competition's name says so or both teams' names do. Men's names do not say."""
+    are_womens_teams = all("women" in _team_words(s.name)[1] for s in (sheet.home, sheet.away))
+    is_womens_competition = _WOMENS_COMPETITION.search(" ".join(words(sheet.competition or "")))
+    return Gender.WOMEN if are_womens_teams or is_womens_competition else None
 
 
 def team_names_agree(first: Record, second: Record) -> bool:

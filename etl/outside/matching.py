@@ -29,7 +29,7 @@ _MATCHES = """
         home_team_id, home_team, away_team_id, away_team,
         cast(home_goals as real), cast(away_goals as real)
     from matches
-    where is_finished
+    where is_finished or not is_held
 """
 _PLAYERS = sa.text("""
     select player_id, players.name, full_name, birth_date, array_agg(distinct team_id),

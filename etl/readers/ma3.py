@@ -9,6 +9,8 @@ from msgspec import Struct
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
+    GENDERS,
+    MATCH_SHEET,
     Content,
     Event,
     FeedError,
@@ -28,6 +30,10 @@ PROVIDER = "statsperform"
 SPELLING = Spelling("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
 
 
+class _Named(Struct):
+    name: str | None = None
+
+
 class _Season(Struct):
     name: str
 
@@ -36,6 +42,7 @@ class _Competition(Struct, rename="camel"):
     id: str
     name: str
     known_name: str | None = None  # with the country, as in F24
+    country: _Named = msgspec.field(default_factory=_Named)
 
 
 class _Contestant(Struct):
@@ -53,6 +60,7 @@ class _Info(Struct, rename="camel"):
     time: str = ""
     week: str | int | None = None
     last_updated: str | None = None
+    ruleset: _Named = msgspec.field(default_factory=_Named)
 
 
 class _Details(Struct, rename="camel"):
@@ -85,7 +93,9 @@ def read_xml(document: Document) -> Iterator[Content]:
     as_json = {
         "matchInfo": attributes_of(info)
         | {
-            "competition": attributes_of(child(info, "{*}competition")),
+            "competition": attributes_of(child(info, "{*}competition"))
+            | {"country": {"name": info.findtext("{*}competition/{*}country")}},
+            "ruleset": {"name": info.findtext("{*}ruleset")},
             "tournamentCalendar": {"name": child(info, "{*}tournamentCalendar").text},
             "contestant": _all(info, "{*}contestants/{*}contestant"),
         },
@@ -128,6 +138,12 @@ def _contents(match: _Match) -> Iterator[Content]:
         if event.provider_player_id and (name := event.attributes.get("playerName"))
     }
     yield Names(PROVIDER, EVENT_FEED, header.month, players)
+    info = match.match_info
+    gender = GENDERS.get((info.ruleset.name or "").strip().lower())
+    competition = Person(country=info.competition.country.name, gender=gender)
+    yield Names(
+        PROVIDER, MATCH_SHEET, header.month, competitions={header.competition_id: competition}
+    )
 
 
 def _header(info: _Info, details: _Details) -> Sheet:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
+    GENDERS,
     MATCH_SHEET,
     PERIOD_STARTS,
     Content,
@@ -105,6 +106,7 @@ def read_lineups(document: Document) -> Iterator[Content]:
 class _Competition(Struct):
     competition_id: int
     competition_name: str
+    country_name: str | None = None
 
 
 class _Season(Struct):
@@ -114,6 +116,7 @@ class _Season(Struct):
 class _Home(Struct):
     home_team_id: int
     home_team_name: str
+    home_team_gender: str | None = None
 
 
 class _Away(Struct):
@@ -136,6 +139,7 @@ class _Match(Struct):
 
 
 def read_matches(document: Document) -> Iterator[Content]:
+    competitions = {}
     for match in parse_json(document.data, list[_Match]):
         home, away = match.home_team, match.away_team
         sheet = Sheet(
@@ -151,6 +155,11 @@ def read_matches(document: Document) -> Iterator[Content]:
         stamp = {"last_updated": match.last_updated}
         issued_at = optional_field(stamp, "last_updated", iso_time, f"match {match.match_id}")
         yield MatchSheet(PROVIDER, str(match.match_id), issued_at, sheet)
+        gender = GENDERS.get((home.home_team_gender or "").strip().lower())
+        competitions[sheet.competition_id] = Person(
+            country=match.competition.country_name, gender=gender
+        )
+    yield Names(PROVIDER, MATCH_SHEET, competitions=competitions)
 
 
 _NAME = "StatsBomb"

@@ -34,6 +34,12 @@ max_wal_size = 2GB
 random_page_cost = 1.1
 jit = off
 """
+# Other logins stay out of the server's own databases, where they could make temporary tables.
+ACCESS = f"""
+host all {OWNER} {HOST}/32 scram-sha-256
+host postgres,template1 all {HOST}/32 reject
+host all all {HOST}/32 scram-sha-256
+"""
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +102,7 @@ class EmbeddedServer:
         self._run(draft, "initdb", "-U", "postgres", "--auth=reject", "-E", "UTF8", "--locale=C")
         with (draft / "postgresql.conf").open("a") as configuration:
             configuration.write(CONFIGURATION)
-        (draft / "pg_hba.conf").write_text(f"host all all {HOST}/32 scram-sha-256\n")
+        (draft / "pg_hba.conf").write_text(ACCESS)
         # The superuser gets no password, so nobody can log in as it. We work as an owner, as we
         # would on a managed server.
         create = f"create role {OWNER} login createdb createrole password '{login.password}'\n"
@@ -148,18 +154,17 @@ class EmbeddedServer:
             exists = sa.text("select 1 from pg_database where datname = :name")
             if not connection.scalar(exists, {"name": database}):
                 connection.exec_driver_sql(f'create database "{database}"')
+                connection.exec_driver_sql(f'revoke temporary on database "{database}" from public')
         return url.set(database=database)
 
     def _login(self) -> Login:
         return Login(**json.loads((self.home / "login.json").read_text()))
 
     def _remember(self, login: Login) -> None:
-        with replacing(self.home / "login.json") as draft:
-            draft.touch(mode=0o600)
-            with draft.open("w") as file:
-                json.dump(asdict(login), file)
-                file.flush()
-                os.fsync(file.fileno())
+        with replacing(self.home / "login.json", is_private=True) as draft, draft.open("w") as file:
+            json.dump(asdict(login), file)
+            file.flush()
+            os.fsync(file.fileno())
 
     def _run(self, data: Path, program: str, *arguments: str, input: str = "") -> None:
         version = data / "PG_VERSION"

@@ -1,5 +1,5 @@
 -- A pool's results, and the imported ones that it lacks, which get match_id -1.
-with stored as (select * from matches where pool = :pool and is_finished),
+with stored as (select * from matches where pool = :pool and not is_held),
 
 -- Through the matches that both have, we know which of our teams a name is.
 known as (

@@ -7,5 +7,7 @@ select md5(concat_ws(
         from store.player_records
     ),
     (select sum(hashtextextended(concat(match_id, ' ', extract(epoch from built_at)), 0)) from store.matches),
+    (select sum(match_id) from store.deliveries where is_accepted),
+    (select sum(record_id) from store.competition_records where gender = 'women'),
     (select sum(hashtextextended(concat_ws(' ', kind, alias, same_as), 0)) from store.aliases)
 ))

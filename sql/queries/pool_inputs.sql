@@ -16,6 +16,6 @@ select
     )) as digest
 from store.counted_matches
 left join casts using (match_id)
-where is_finished
+where not is_held
 group by pool
 order by count(*) desc, pool

@@ -24,6 +24,8 @@ deliveries = sa.Table(
     required("loaded_at", Timestamp, default="now()"),
     required("is_stale", sa.Boolean, default="false"),
     required("is_removed", sa.Boolean, default="false"),
+    required("is_accepted", sa.Boolean, default="false"),
+    required("is_hold_reported", sa.Boolean, default="false"),
     sa.UniqueConstraint("provider", "provider_match_id"),
 )
 
@@ -79,6 +81,7 @@ matches = sa.Table(
     required("is_finished", sa.Boolean),
     optional("duplicate_of", sa.Integer),
     required("built_at", Timestamp, default="clock_timestamp()"),
+    optional("damage", sa.Text),
 )
 
 involvements = sa.Table(
@@ -130,4 +133,5 @@ findings = sa.Table(
     key("detail", sa.Text),
     required("severity", sa.Text),
     required("occurrences", sa.Integer),
+    required("is_damage", sa.Boolean, default="false"),
 )

@@ -39,6 +39,7 @@ outside_figures = sa.Table(
     required("imported_at", Timestamp, default="now()"),
     optional("player_record_id", sa.Integer),
     optional("candidates", sa.Text),
+    optional("path", sa.Text),
 )
 
 outside_aliases = sa.Table(

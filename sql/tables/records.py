@@ -32,7 +32,14 @@ def _links(our_id: str) -> list[sa.Column[Any]]:
 
 
 # Known by id, since a competition's name changes with its sponsor.
-competition_records = _records("competition_records", optional("pool", sa.Text))
+competition_records = _records(
+    "competition_records",
+    optional("pool", sa.Text),
+    optional("pinned_pool", sa.Text),
+    optional("country", sa.Text),
+    optional("gender", sa.Text),
+    optional("distinction", sa.Text),
+)
 
 team_records = _records("team_records", *_links("team_id"))
 

@@ -11,6 +11,7 @@ from importlib.resources import files
 import sqlalchemy as sa
 
 from touchline.sql.basketball_words import Terminal
+from touchline.sql.errors import TouchlineError
 from touchline.sql.glossary import glossary
 from touchline.sql.hockey_words import HockeyAction
 from touchline.sql.vocabulary import Ending, Possession, Restart, Type
@@ -32,13 +33,29 @@ FILES = (
     "hockey",
     "basketball",
 )
+# The views that came after the first revision, by the released format that first had them.
+ADDED = {
+    "0004": """
+        bargains cards club_context game_pressure imported_results match_predictions odds
+        outside_ratings player_prices player_season_passing pressure_differences pressure_ratings
+        similar_players spadl_actions team_impact team_impact_movers team_impact_stayers
+        transfer_predictions unmatched validation_folds validation_forecasts validation_scores
+        win_probabilities
+    """,
+    "0008": """
+        basketball_actions basketball_frames basketball_games basketball_players
+        basketball_possessions basketball_ratings hockey_action_ratings hockey_bargains
+        hockey_events hockey_game_ratings hockey_games hockey_ratings model_scores
+        pass_coefficients pass_formations pass_frames pass_games pass_match_ratings pass_ratings
+        passes trained_models
+    """,
+}
 
 
 def renew(connection: sa.Connection) -> None:
     for statement in definitions():
         connection.execution_options(no_parameters=True).exec_driver_sql(statement)
     _comment(connection)
-    grant_reading(connection)
 
 
 def definitions() -> Iterator[str]:
@@ -47,16 +64,40 @@ def definitions() -> Iterator[str]:
         yield (files(__name__) / f"{name}.sql").read_text("utf-8")
 
 
-def reader_role(connection: sa.Connection) -> str:
-    return f"{connection.scalar(sa.select(sa.func.current_database()))}_reader"
+def refuse_clashes(connection: sa.Connection, stored_format: str | None) -> None:
+    """Stop if a user's table or view has the name of a view that this format does not have yet."""
+    new_views = [
+        view
+        for view in glossary()["views"]
+        if stored_format is None or first_format(view) > stored_format
+    ]
+    taken = sa.text("""
+        select relname from pg_class join pg_namespace on pg_namespace.oid = relnamespace
+        where nspname = current_schema and relname = any(:names)
+        order by relname
+    """)
+    if clashes := connection.scalars(taken, {"names": new_views}).all():
+        raise TouchlineError(
+            "Touchline needs these names for its own views, and your tables or views have them: "
+            f"{', '.join(clashes)}. Rename yours and try again; nothing was changed"
+        )
 
 
-def grant_reading(connection: sa.Connection) -> None:
-    """To the read-only role if there is one, whether we made it or an administrator did."""
-    role = reader_role(connection)
-    if connection.scalar(sa.text("select 1 from pg_roles where rolname = :role"), {"role": role}):
-        quoted = connection.dialect.identifier_preparer.quote_identifier(role)
-        connection.exec_driver_sql(f"grant select on {', '.join(glossary()['views'])} to {quoted}")
+def first_format(view: str) -> str:
+    """The first released format that has this view."""
+    return next((revision for revision, names in ADDED.items() if view in names.split()), "0001")
+
+
+def oids(connection: sa.Connection) -> set[int]:
+    """Of Touchline's views, its tables and their schema."""
+    ours = sa.text("""
+        select oid from pg_class where relnamespace = cast('store' as regnamespace)
+        union all
+        select cast(cast('store' as regnamespace) as oid)
+        union all
+        select cast(cast(name as regclass) as oid) from unnest(cast(:views as text[])) as name
+    """)
+    return set(connection.scalars(ours, {"views": list(glossary()["views"])}))
 
 
 def _namer(words: type[IntEnum]) -> str:

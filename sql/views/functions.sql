@@ -58,6 +58,19 @@ return (
     join unnest(match_ids) as wanted (match_id) using (match_id)
 );
 
+-- Whether a stored match is left out of fits and ratings.
+create or replace function store.is_held(is_finished boolean, damage text, is_accepted boolean)
+returns boolean immutable parallel safe
+return not (is_finished and damage is null or is_accepted);
+
+-- Women's matches are fitted apart from the men's of the same provider.
+create or replace function store.pool_for(provider_pool text, gender text)
+returns text immutable parallel safe
+return case
+    when gender = 'women' and provider_pool !~* 'women' then provider_pool || '_women'
+    else provider_pool
+end;
+
 -- The year that a season began, which is how other people's tables are tied to it.
 create or replace function store.season_year(season text) returns integer immutable parallel safe
 return cast(substring(season from '\d{4}') as integer);

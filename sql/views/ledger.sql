@@ -9,16 +9,25 @@ join store.runs using (run_id);
 
 create or replace view held_matches as
 select
-    provider,
-    provider_match_id,
+    d.provider,
+    d.provider_match_id,
     case
-        when is_removed then 'removed by a user'
+        when d.is_removed then 'removed by a user'
         when m.match_id is null then 'waiting for the matches file that says who played'
+        when counted.provider = d.provider then 'counted under the id ' || counted.provider_match_id
         when duplicate_of is not null then 'counted from another feed'
+        when damage is not null then 'damaged: ' || damage
         else 'not finished'
     end as reason,
-    path,
-    loaded_at
-from store.deliveries
+    d.path,
+    d.loaded_at,
+    d.match_id,
+    m.kickoff_at,
+    home.team as home_team,
+    away.team as away_team
+from store.deliveries as d
 left join store.matches as m using (match_id)
-where m.match_id is null or duplicate_of is not null or not is_finished;
+left join store.deliveries as counted on counted.match_id = m.duplicate_of
+left join store.team_names as home on home.record_id = m.home_record_id
+left join store.team_names as away on away.record_id = m.away_record_id
+where m.match_id is null or duplicate_of is not null or store.is_held(is_finished, damage, d.is_accepted);

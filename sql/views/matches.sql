@@ -3,13 +3,18 @@ select
     m.match_id,
     d.provider,
     d.provider_match_id,
-    coalesce(renamed.same_as, c.name, d.provider || ' competition ' || c.provider_id) as competition,
+    coalesce(
+        renamed.same_as,
+        c.name || coalesce(' (' || c.distinction || ')', ''),
+        d.provider || ' competition ' || c.provider_id
+    ) as competition,
     m.season,
-    coalesce(c.pool, provider_pools.pool, d.provider) as pool,
+    coalesce(c.pinned_pool, c.pool, store.pool_for(coalesce(provider_pools.pool, d.provider), c.gender)) as pool,
     m.kickoff_at,
     m.home_record_id,
     m.away_record_id,
-    m.is_finished
+    m.is_finished,
+    store.is_held(m.is_finished, m.damage, d.is_accepted) as is_held
 from store.matches as m
 join store.deliveries as d using (match_id)
 join store.competition_records as c on c.record_id = m.competition_record_id
@@ -42,7 +47,8 @@ select
     d.path,
     d.issued_at,
     d.loaded_at,
-    coalesce(store.season_year(c.season), cast(extract(year from c.kickoff_at) as integer)) as season_year
+    coalesce(store.season_year(c.season), cast(extract(year from c.kickoff_at) as integer)) as season_year,
+    c.is_held
 from store.counted_matches as c
 join store.matches as m using (match_id)
 join store.deliveries as d using (match_id)
@@ -157,7 +163,8 @@ select
     severity,
     check_name,
     detail,
-    occurrences
+    occurrences,
+    is_damage
 from store.findings
 join matches using (match_id);
 
@@ -182,7 +189,7 @@ from (
         count(*) as passes
     from store.involvements
     join store.counted_matches using (match_id)
-    where type_id <= 3 and is_finished
+    where type_id <= 3 and not is_held
     group by 1, 2, 3, 4, 5, 6
 ) as by_record
 join store.player_records on record_id = player_record_id

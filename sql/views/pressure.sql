@@ -1,7 +1,7 @@
 -- Involvements have no cards, so these are read from the events: Opta's type 17, Wyscout's tags, and
--- StatsBomb's fouls and bad behaviour.
+-- StatsBomb's fouls and bad behaviour. A card that was delivered twice is here once.
 create or replace view cards as
-select
+select distinct
     match_id,
     e.period,
     e.clock_seconds,

@@ -58,13 +58,14 @@ def test_a_players_page_is_drawn_in_a_browser(report, tmp_path):
     assert len(page.xpath("//*[@id='form']/rect")) == len(player["form"])
 
 
-def test_one_match_with_markup_for_names(db, league, tmp_path):
-    file = min(league[0].glob("f24-*"))
-    ids = set(re.findall(r'player_id="(\d+)"', file.read_text()))
-    (tmp_path / "ma3.json").write_bytes(as_ma3(file, {id: f"{NASTY} {id}" for id in ids}))
-    db.run(tmp_path / "ma3.json")
+def test_a_few_matches_with_markup_for_names(db, league, tmp_path):
+    for file in sorted(league[0].glob("f24-*"))[:5]:
+        ids = set(re.findall(r'player_id="(\d+)"', file.read_text()))
+        ma3 = tmp_path / f"{file.stem}.json"
+        ma3.write_bytes(as_ma3(file, {id: f"{NASTY} {id}" for id in ids}))
+    db.run(tmp_path)
     db.report(tmp_path / "one.html", metric="i22")
     text = (tmp_path / "one.html").read_text("utf-8")
     assert "<img src=x" not in text and "Too few matches" in text
     assert NASTY in data_of(html.fromstring(text))["players"][0]["player"]
-    assert "must end in .html" in db.cli("report", tmp_path / "ma3.json", status=1).stderr
+    assert "must end in .html" in db.cli("report", ma3, status=1).stderr

@@ -1,13 +1,15 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import spatial
 
 from tests.database import Database
 from tests.feeds.opta import as_ma3
 from tests.feeds.outside import players_of, write_players
-from touchline.sql.database import parse_url
+from touchline.analytics.studies import Answer, study
+from touchline.sql.address import parse_url
 from touchline.sql.errors import TouchlineError
 
 
@@ -46,8 +48,28 @@ def test_the_thesiss_neighbours_by_an_independent_reckoning(scouted, winger):
     found = scouted.similar(winger.upper(), metric="i21", min_minutes=900)
     assert list(found.player) == list(scores.index[rows[1:]])
     assert list(found.distance) == pytest.approx(distances[1:])
-    stored = "select player from similar_players where metric = 'i21' order by rank"
-    assert scouted.column(stored) == list(found.player)
+
+
+def test_only_a_plain_question_changes_what_others_read(scouted, priced, winger):
+    neighbours, gems = scouted.similar(winger, metric="i21"), scouted.bargains(metric="i21")
+    stored = "select player from {} where metric = 'i21' and is_current order by rank"
+    assert scouted.similar(winger, metric="i21", max_age=1).empty
+    for options in ({"position": "CD"}, {"better": True}, {"limit": 3}, {"weights": {"shot": 9}}):
+        scouted.similar(winger, metric="i21", **options)
+    scouted.bargains(metric="i21", position="CD")
+    assert scouted.column(stored.format("similar_players")) == list(neighbours.player)
+    assert scouted.column(stored.format("bargains")) == list(gems.player)
+
+
+def test_a_table_that_comes_out_empty_takes_its_old_rows_away(scouted):
+    def ask(movers):
+        rows = pd.DataFrame([{"pool": "p", "metric": "m"}])
+        tables = {"team_impact": rows, "team_impact_movers": rows[:movers]}
+        study(scouted.engine, lambda connection: Answer(tables, []))
+        return scouted.value("select count(*) from team_impact_movers where pool = 'p'")
+
+    assert [ask(1), ask(0)] == [1, 0]
+    scouted.execute("delete from store.studies where pool = 'p'")
 
 
 def test_everyones_neighbours_mostly_play_where_they_do(scouted):
@@ -112,7 +134,9 @@ def test_filters(scouted, winger, priced):
 def test_the_underpriced_star_is_the_best_bargain(scouted, priced):
     found = scouted.bargains()
     assert found.player[0] == priced and found.surplus[0] > 2 * found.surplus[1]
-    assert scouted.value("select player from bargains where rank = 1") == priced
+    assert (
+        scouted.value("select player from bargains where rank = 1 and metric = 'rating'") == priced
+    )
     assert priced in scouted.cli("bargains", "--position=CM", "--limit=1").stdout
     assert scouted.bargains(position="CM").surplus[0] == found.surplus[0]
 

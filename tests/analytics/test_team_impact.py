@@ -75,7 +75,7 @@ def test_a_transfer_follows_the_new_clubs_strength(scouted, two_seasons):
     surer = scouted.transfer(player.player, best, level=0.95).iloc[0]
     assert surer.low < up.low < up.high < surer.high
     stored = "select to_team, level from transfer_predictions where player = %(name)s"
-    assert dict(scouted.rows(stored, name=player.player)) == {best: 0.95, worst: 0.8}
+    assert dict(scouted.rows(stored, name=player.player)) == {best: 0.8, worst: 0.8}
     assert f"{up.movers} movers" in scouted.cli("transfer", player.player, "--to", best).stderr
     with pytest.raises(TouchlineError, match="already"):
         scouted.transfer(player.player, player.team)

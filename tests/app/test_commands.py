@@ -114,8 +114,8 @@ def test_status_in_every_format(rated):
     assert rated.cli("status", "fits", "--format", "csv").stdout.count("\n") == 4
 
 
-def test_wrong_usage_and_failure_have_their_own_status(rated, tmp_path):
-    assert "does not exist" in rated.cli("run", tmp_path / "missing", status=2).stderr
+def test_wrong_usage_and_failure_have_their_own_status(rated):
+    assert "as in 8d" in rated.cli("status", "--check", "--max-age=soon", status=2).stderr
     assert (
         'column "nope" does not exist'
         in rated.cli("sql", "select nope from matches", status=1).stderr

@@ -59,9 +59,10 @@ def test_a_pinned_fit_rates_new_matches_and_moves_no_old_number(db, rated, halve
     assert_same_ratings(db, rated)
 
 
-def test_a_match_with_nothing_in_it_fits_and_is_reported(db, tmp_path):
+def test_a_match_with_nothing_in_it_fits_and_is_reported_once_accepted(db, tmp_path):
     (tmp_path / "f24").write_bytes(f24())
-    assert "fail a check" in db.cli("run", tmp_path).stderr
+    assert "Held back opta:1" in db.cli("run", tmp_path, status=3).stderr
+    assert "fail a check" in db.cli("accept", "opta:1").stderr
     assert db.rows("select count(*), max(abs(per90)) from player_season_ratings") == [(5 * 22, 0)]
 
 
@@ -89,17 +90,17 @@ def test_a_new_sponsor_does_not_split_a_season(db, rated, halves):
 def test_a_competition_can_have_a_pool_of_its_own(db, new_database, halves):
     for file in halves[1].iterdir():
         text = file.read_text().replace('competition_id="9900"', 'competition_id="2"')
-        file.write_text(text.replace("Simulated League", "Women's League"))
+        file.write_text(text.replace("Simulated League", "Youth League"))
     db.run(*halves)
-    db.cli("pool", "women", "--competition", "womens")
+    db.cli("pool", "youth", "--competition", "youth")
     assert db.rows("select distinct pool, matches from fits order by 1") == [
         ("opta", 8),
-        ("women", 4),
+        ("youth", 4),
     ]
     alone = new_database()
     alone.run(halves[1])
     query = (
         "select sum(abs(value)) from player_match_ratings "
-        "where competition like 'W%' group by metric order by metric"
+        "where competition like 'Y%' group by metric order by metric"
     )
     assert db.column(query) == pytest.approx(alone.column(query))

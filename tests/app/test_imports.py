@@ -91,3 +91,19 @@ def test_a_source_replaces_itself_and_a_bad_file_loses_nothing(db, league, tmp_p
     assert db.rows(prices) == [(2e6, 900)]
     db.cli("import", "prices", write_players(file, truth, value=lambda player: "dear"), status=1)
     assert db.rows(prices) == [(2e6, 900)]
+
+
+def test_a_file_replaces_its_own_rows_and_not_its_namesakes(db, tmp_path):
+    def imported(folder, *names, **options):
+        file = tmp_path / folder / "prices.csv"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("player,value\n" + "".join(f"{name},5\n" for name in names))
+        db.import_prices(file, season="2025", **options)
+        return db.rows("select source, alias from unmatched order by 2")
+
+    imported("a", "Al")
+    assert imported("b", "Bo") == [("prices", "Al"), ("b/prices", "Bo")]
+    assert imported("b", "Cy") == [("prices", "Al"), ("b/prices", "Cy")]
+    assert imported("c", "Al", "Di", source="prices")[::2] == [("prices", "Al"), ("prices", "Di")]
+    db.execute("update store.outside_figures set path = null")  # as after an upgrade
+    assert [name for _, name in imported("c", "Al", "Di", "Ed")] == ["Al", "Cy", "Di", "Ed"]

@@ -97,7 +97,7 @@ def test_an_unfinished_match_is_held_back_until_it_is_complete(db, rated, feeds)
     file = min(feeds.glob("f24-*"))
     whole = file.read_text()
     file.write_text(whole[: whole.index("<Event", len(whole) // 2)] + "</Game></Games>")
-    assert "held back" in db.cli("run", feeds).stderr
+    assert "held back" in db.cli("run", feeds, status=3).stderr
     assert db.rows(
         "select count(distinct match_id) "
         "from player_match_ratings union all select min(matches) from fits"

@@ -77,7 +77,7 @@ def test_every_study_takes_any_metric(trained, metric, tmp_path):
 
 def test_a_pool_without_goals_is_named_and_can_be_left_out(db, league, tmp_path):
     (tmp_path / "f24.xml").write_bytes(f24())
-    db.run(league[0], tmp_path / "f24.xml")
+    db.run_and_accept(league[0], tmp_path / "f24.xml")
     db.cli("pool", "empty", "--competition=Test League")
     assert "pool empty" in db.cli("fit", "--metric=vaep", status=1).stderr
     assert db.fit("vaep", pool="opta").fitted == [("opta", "vaep")]

@@ -46,7 +46,7 @@ def mirror():
 
 def test_what_it_fetches_can_be_rated(db, mirror, tmp_path):
     assert "CC BY 4.0" in cli("download", "wyscout", tmp_path / "w", "--url", mirror.url).stderr
-    db.cli("run", tmp_path / "w")
+    db.run_and_accept(tmp_path / "w")
     assert len(db.player("numero104")) == 1
 
 

@@ -15,6 +15,10 @@ def record(name, provider="opta", born=None):
     return Record(0, provider, f"{name}{born or ''}", name, birth_date=born)
 
 
+def fixture(provider, kickoff, *teams_and_players):
+    return Fixture(0, provider, "", kickoff, (kickoff, kickoff), False, False, *teams_and_players)
+
+
 @pytest.fixture
 def short_names(league):
     players = [player for club in league[1].clubs for player in club.squad]
@@ -105,14 +109,10 @@ def test_it_never_guesses_between_two_candidates():
     ]
     kickoff = datetime(2020, 1, 1, tzinfo=UTC)
     fixtures = [
-        Fixture(
-            1, "opta", kickoff, True, *teams[:2], {teams[0]: [(p, None) for p in (*twins, other)]}
-        ),
-        Fixture(
-            2,
+        fixture("opta", kickoff, *teams[:2], {teams[0]: [(p, None) for p in (*twins, other)]}),
+        fixture(
             "statsperform",
             kickoff,
-            True,
             *teams[2:],
             {teams[2]: [(short, None), (other_short, None)]},
         ),
@@ -148,8 +148,8 @@ def test_a_name_alone_links_nothing_and_a_birthday_decides():
     ]
     kickoff = datetime(2020, 1, 1, tzinfo=UTC)
     fixtures = [
-        Fixture(1, "opta", kickoff, True, *men),
-        Fixture(2, "statsperform", kickoff + timedelta(hours=2), True, *women),
+        fixture("opta", kickoff, *men),
+        fixture("statsperform", kickoff + timedelta(hours=2), *women),
     ]
     teams, players = Groups(men + women, []), Groups([one, same, namesake], [])
     evidence.link_teams(teams, fixtures)

@@ -16,6 +16,16 @@ def reshape(team, players, formation, at):
     return event(None, 40, q=q, at=at, period=2, team=team)
 
 
+@pytest.mark.parametrize(
+    "later",
+    [[event(107, 21, at="23:00")], change(107, 112, "23:00", 1), [event(112, 19, at="23:00")]],
+)
+def test_a_player_retires_and_then_returns_or_is_replaced(later):
+    match = build(f24(event(107, 20, at="20:00", period=1), *later))
+    assert sum(minutes for id, minutes in match.minutes_of.items() if id < 200) == 987
+    assert "minutes" not in match.checks
+
+
 def test_minutes_follow_real_periods_substitutions_and_cards():
     match = build(
         f24(

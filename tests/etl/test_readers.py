@@ -108,7 +108,7 @@ def test_ma3_takes_an_id_as_a_number_and_names_any_other_kind():
 
 
 def test_ma3_as_xml():
-    [match, names] = read(b"""<matchEvents>
+    [match, names, _] = read(b"""<matchEvents>
       <matchInfo id="m" date="2021-09-11Z" time="18:30:00Z" week="6"
           lastUpdated="2021-09-12T00:00:00Z">
         <competition id="c" name="Test League"/><tournamentCalendar>2021/2022</tournamentCalendar>

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from touchline.etl import sheets
+from touchline.etl import columnar, sheets
 from touchline.etl.cells import CellError, dates, numbers
+from touchline.etl.documents import Document
 from touchline.etl.outside.figures import Layout, read_figures, season_year
 from touchline.etl.outside.odds import read_odds
 from touchline.sql.errors import TouchlineError
@@ -98,6 +99,23 @@ def test_a_table_as_people_save_it(tmp_path, text):
     assert prices(tmp_path / "saved.csv") == [row]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "separator"), [("cp1252", ";"), ("utf-16", "\t"), ("latin-1", ","), ("utf-8", ",")]
+)
+@pytest.mark.parametrize("name", ["Joël Ødegård", "Ñ", "Éder Müller-Weiß"])
+def test_the_encodings_that_spreadsheets_save(tmp_path, encoding, separator, name):
+    data = f"player,value\r\n{name},£5m\r\n".replace(",", separator).encode(encoding)
+    (tmp_path / "list.csv").write_bytes(data)
+    [row] = read_figures(tmp_path / "list.csv", "price", Layout())
+    assert (row["name"], row["market_value"]) == (name, 5e6)
+    layout = columnar.Layout(
+        "names", {"player": ["player"], "value": ["value"]}, ["player", "value"]
+    )
+    assert list(columnar.read_table(Document("list", data, None), [layout]).texts("player")) == [
+        name
+    ]
+
+
 def test_a_workbook_with_a_cover_sheet(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Confidential"])
@@ -122,7 +140,6 @@ def test_a_workbook_with_a_cover_sheet(tmp_path):
         (b"player,value\n,1", "line 2: the player's name is missing"),
         (b"player,value\nA,-1", "line 2: value is negative"),
         (b"player,value,season\nA,1,18", "line 2: cannot tell when season '18' began"),
-        (b"player,value\nJo\xebl,1", "is not UTF-8"),
         (b"player,value\n", "no row has a price"),
     ],
 )

@@ -70,7 +70,7 @@ def test_a_match():
         "ball_touch",
     ]
     assert (match.involvements["x"][0], match.involvements["y"][0]) == (50, 75)
-    assert match.event_goals == (1, 1) and match.checks == {"coverage"}
+    assert match.event_goals == (1, 1) and match.checks == {"gap"}
     assert [match.minutes_of[id] for id in (101, 111, 112, 202)] == [90, 60, 30, 75]
     assert [match.position_of[id] for id in (101, 102, 103, 106, 108, 112)] == [
         "GK",
@@ -80,6 +80,19 @@ def test_a_match():
         "W",
         "ST",
     ]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        event(107, 26, minute=23),
+        event(107, 19, minute=23, substitution={"replacement": {"id": 112}}),
+    ],
+)
+def test_a_player_who_is_off_for_good_and_yet_returns_or_is_replaced(later):
+    data = events_file(event(107, 27, minute=20, player_off={"permanent": True}), later)
+    match = build(data, json.dumps(MATCHES).encode(), name="events/7.json")
+    assert sum(match.minutes_of.values()) == 22 * 90 - 3 and "minutes" not in match.checks
 
 
 def test_only_the_file_name_gives_the_match():

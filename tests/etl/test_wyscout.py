@@ -89,9 +89,10 @@ def test_minutes_come_from_the_sheet_and_cards_from_events():
     assert "minutes" in match.checks  # nobody is known to have replaced 110
 
 
-def test_events_that_stop_short_are_an_unfinished_match():
-    assert play().is_finished
-    assert not build(events_file().replace(b"2700", b"1500"), matches_file()).is_finished
+def test_a_played_match_whose_events_stop_short_is_damaged():
+    match = build(events_file().replace(b"2700", b"1500"), matches_file())
+    assert match.is_finished and "the match ends after 50 minutes" in match.damage
+    assert not build(events_file(), matches_file().replace(b"Played", b"Fixture")).is_finished
 
 
 def test_the_score_after_extra_time_is_a_running_total():
@@ -99,9 +100,14 @@ def test_the_score_after_extra_time_is_a_running_total():
 
 
 def test_a_period_coded_from_the_other_end_is_turned_back():
-    match = play(*[event(109, 100, (10, 40))] * 3, event(209, 100, (80, 40)))
+    match = play(*[event(id, 100, (10, 40)) for id in (107, 108, 109)], event(209, 100, (80, 40)))
     assert list(match.involvements["x"]) == [90, 90, 90, 80]
     assert "repaired" in match.checks and "shot_end" not in match.checks
+
+
+def test_a_period_in_which_both_sides_are_at_the_wrong_end_is_not_guessed_at():
+    match = play(*[event(side + n, 100, (10, 40)) for side in (100, 200) for n in (7, 8, 9)])
+    assert set(match.involvements["x"]) == {10} and "repaired" not in match.checks
 
 
 @pytest.mark.parametrize("order", ["emp", "pme", "mep"])
@@ -121,8 +127,10 @@ def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
     }
     for name in order:
         (tmp_path / name).write_bytes(files[name])
-        stderr = db.cli("run", tmp_path / name).stderr
+        is_built = name == max("em", key=order.index)  # and then held back, being so short
+        stderr = db.cli("run", tmp_path / name, status=3 if is_built else 0).stderr
         assert ("wait for the matches file" in stderr) == (order[0] == name == "e")
+    db.accept("wyscout:5")
     assert db.rows("select competition, season, home_team from matches") == [
         ("Premier League", "2017/2018", "Hosts")
     ]

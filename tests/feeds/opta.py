@@ -56,7 +56,7 @@ def f24(*events, id=1, issued="2020-01-02T10:00:00", start=None, end=FULL_TIME, 
         "home_team_id": HOME, "home_team_name": "Hosts", "away_team_id": AWAY,
         "away_team_name": "Guests",
     } | game  # fmt: skip
-    parent = _add(root, "Game", game)
+    parent = add_element(root, "Game", game)
     period, clock = 1, 60
     for number, given in enumerate([*events, *start, *end], 1):
         attributes = dict(given)
@@ -64,15 +64,15 @@ def f24(*events, id=1, issued="2020-01-02T10:00:00", start=None, end=FULL_TIME, 
         clock = sum(map(int.__mul__, map(int, at.split(":")), (60, 1))) if at else clock + 2
         period = attributes["period_id"] or period
         place = {"id": 1000 + number, "event_id": number, "period_id": period}
-        element = _add(
+        element = add_element(
             parent, "Event", attributes | place | {"min": clock // 60, "sec": clock % 60}
         )
         for qualifier, value in qualifiers.items():
-            _add(element, "Q", {"id": 1, "qualifier_id": qualifier, "value": value})
+            add_element(element, "Q", {"id": 1, "qualifier_id": qualifier, "value": value})
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
-def _add(parent, tag, attributes):
+def add_element(parent, tag, attributes):
     return etree.SubElement(
         parent, tag, {k: str(v) for k, v in attributes.items() if v is not None}
     )

@@ -54,6 +54,13 @@ def test_a_new_game_is_valued_without_training_and_an_unfinished_one_waits(leagu
     league.execute("delete from store.hockey_games where provider_match_id > '2030020100'")
 
 
+def test_a_later_file_that_stops_short_does_not_replace_a_finished_game(db, tmp_path):
+    for name, rows in (("whole.csv", play(0)), ("live.csv", play(0)[:-50])):
+        rows.to_csv(tmp_path / name)
+        db.hockey.ingest(tmp_path / name)
+    assert db.value("select is_finished from hockey_games")
+
+
 def test_a_model_of_few_games_says_so(db, season, tmp_path, caplog):
     play(0).to_csv(tmp_path / "first.csv")
     assert not db.hockey.run(tmp_path).fitted and "it takes 5 finished games" in caplog.text

@@ -74,7 +74,7 @@ def test_a_goal_earns_the_rest_of_its_value_and_an_own_goal_costs(db, tmp_path):
         event(205, 16, 3, 50, q=[28]),
     ]
     (tmp_path / "f24.xml").write_bytes(f24(*events))
-    db.run(tmp_path)
+    db.run_and_accept(tmp_path)
     values = "select value from involvement_values where metric = %(m)s order by seq"
     assert db.column(values, m="i21") == pytest.approx([1, 0, 1, -1])
 

@@ -68,7 +68,7 @@ def test_a_move_by_hand(db, tmp_path):
         event(101, 1, 5, 50, to=(30, 50), q=[124], ok=0),
     ]
     (tmp_path / "f24.xml").write_bytes(f24(*[e | {"y": 51 - 2 * (e["x"] < 50)} for e in events]))
-    db.run(tmp_path)
+    db.run_and_accept(tmp_path)
     db.cli("model", "folded", "--zones=2,1,1", "--smoothing=0")
     # V of having the ball there is 0.5, and so is Q of the pass and of the shot.
     passed, shot = 0.5 * 0.5 + 0.5 * 0.5 - 0.25 * 0.5, 0.8 * 0.5 - 0.75 * 0.5
@@ -84,7 +84,7 @@ def test_penalties_are_won_conceded_scored_and_missed(db, tmp_path):
     foul = [event(209, 4, 90, 50), event(105, 4, 10, 50, ok=0)]
     events = [*foul, event(210, 16, 88.5, 50, q=[9]), *foul, event(210, 13, 88.5, 50, q=[9])]
     (tmp_path / "f24.xml").write_bytes(f24(event(207, 1, 80, 50, to=(95, 50), ok=0), *events))
-    db.run(tmp_path)
+    db.run_and_accept(tmp_path)
     values = (
         "select value from involvement_values where metric = 'rating' and type = %(t)s order by seq"
     )

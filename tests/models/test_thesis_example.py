@@ -10,7 +10,7 @@ TOLERANCE = 0.00015  # the tables are rounded to four places
 @pytest.fixture
 def example(db, tmp_path):
     (tmp_path / "f24.xml").write_bytes(f24(*WORKED_EXAMPLE))
-    db.run(tmp_path)
+    db.run_and_accept(tmp_path)
     return db
 
 

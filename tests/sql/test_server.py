@@ -34,7 +34,7 @@ def test_it_is_private(own_server):
     for user, password in (("touchline", "guess"), ("postgres", ""), ("postgres", url.password)):
         with pytest.raises(psycopg2.OperationalError, match="password"):
             psycopg2.connect(
-                host=url.host, port=url.port, user=user, password=password, dbname="postgres"
+                host=url.host, port=url.port, user=user, password=password, dbname=url.database
             )
     settings = (
         "select current_setting(name) "

@@ -1,12 +1,17 @@
 """Each released format opens whole. A backup of two simulated matches stands for each."""
 
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 
 from touchline.demo.simulate import simulate
+from touchline.sql import altering, views
 from touchline.sql.embedded.binaries import bin_folder
+from touchline.sql.errors import TouchlineError
+from touchline.sql.glossary import glossary
+from touchline.sql.schema import migrate
 
 BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
 # What the release that wrote the backups answered.
@@ -16,7 +21,12 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
-RATINGS = {"0001": 366.517468, "0004": 364.286261}
+RATINGS = {"0001": 366.517468, "0004": 364.286261, "0008": 364.286261}
+
+
+def restore_as_it_was(db, server, backup):
+    program = bin_folder(server.home, 17, None) / "pg_restore"
+    subprocess.run([program, "--no-owner", "--dbname", db.url, backup], check=True)
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
@@ -26,21 +36,20 @@ def test_a_released_database_opens_whole_and_carries_on(db, rated, backup, tmp_p
     assert db.value(
         "select round(cast(sum(value) as numeric), 6) from involvement_values"
     ) == db.value("select round(cast(sum(value) as numeric), 6) from player_match_ratings")
-    someone = db.top().player[0]
-    assert len(db.explain(someone, metric="i22", limit=3)) == 6 and len(db.similar(someone)) == 10
-    simulate(tmp_path, seed=5, teams=2, seasons=2)
+    someone = db.value("select player_id from outfield_ratings order by minutes desc, 1 limit 1")
+    assert len(db.explain(someone, metric="i22", limit=3)) == 6
+    simulate(tmp_path, seed=5, teams=2, seasons=3)
     db.run(tmp_path)
+    assert len(db.similar(db.top().player_id[0])) == 10
     assert db.value("select count(low) from player_season_ratings") > 0
     assert db.column("select version from metrics where metric = 'rating'") == ["2"]
     metrics = "select distinct metric from player_season_ratings order by 1"
-    assert db.value("select count(*) from matches") == 4
+    assert db.value("select count(*) from matches") == 6
     assert db.column(metrics) == rated.column(metrics)
 
 
 def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_path):
-    programs = bin_folder(server.home, 17, None)
-    restore = [programs / "pg_restore", "--no-owner", "--dbname", db.url, BACKUPS[0]]
-    subprocess.run(restore, check=True)
+    restore_as_it_was(db, server, BACKUPS[0])
     db.execute("update store.fits set is_pinned = true")
     db.execute("create view moments as select * from involvement_values where metric = 'rating'")
     total = "select sum(value) from moments where match_id <= 2"
@@ -53,3 +62,60 @@ def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_pat
     assert db.value("select count(distinct match_id) from moments where value <> 0") == 4
     db.cli("unpin")
     assert db.value(total) != pytest.approx(before)
+
+
+def test_an_upgrade_checks_stored_matches_and_keeps_a_pinned_womens_league_frozen(db, server):
+    restore_as_it_was(db, server, BACKUPS[-1])
+    db.execute("""
+        update store.fits set is_pinned = true;
+        update store.deliveries set header = header || '{"competition": "Women''s League"}';
+        delete from store.events where match_id = 2 and period = 2 and provider_type_id = 1
+    """)
+    first = "select sum(abs(value)) from player_match_ratings where match_id = 1"
+    before = db.value(first)
+    assert len(db.run().held) == 1
+    assert db.value(first) == pytest.approx(before)
+    db.cli("unpin")
+    assert db.rows("select distinct pool, matches from fits") == [("opta_women", 1)]
+
+
+@pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
+def test_we_know_which_views_each_format_has(server, backup):
+    program = bin_folder(server.home, 17, None) / "pg_restore"
+    listing = subprocess.check_output([program, "--list", backup], text=True).splitlines()
+    stored = {line.split()[5] for line in listing if " VIEW public " in line}
+    assert stored == {
+        view for view in glossary()["views"] if views.first_format(view) <= backup.stem
+    }
+
+
+def test_a_users_view_with_the_name_of_a_new_one_is_named_and_kept(db, server):
+    restore_as_it_was(db, server, BACKUPS[0])
+    db.execute("create view passes as select 1 as mine; create table odds ()")
+    assert "have them: odds, passes." in db.cli("db", "start", status=1).stderr
+    db.execute("alter view passes rename to my_passes; drop table odds")
+    assert db.value("table my_passes") == 1
+
+
+def test_an_upgrade_steps_back_from_an_open_transaction_and_names_it(
+    db, server, monkeypatch, caplog
+):
+    restore_as_it_was(db, server, BACKUPS[-1])
+    monkeypatch.setattr(altering, "PAUSE_SECONDS", 0.2)
+    with db.engine.connect() as idle:
+        pid = idle.exec_driver_sql("select pg_backend_pid() from matches").scalar()
+        with (
+            monkeypatch.context() as impatient,
+            pytest.raises(TouchlineError, match=f"process {pid}"),
+        ):
+            impatient.setattr(altering, "TRIES", 1)
+            migrate(db.engine)
+
+        upgrade = threading.Thread(target=migrate, args=[db.engine])
+        upgrade.start()
+        with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as reader:
+            reader.exec_driver_sql("set statement_timeout = '20s'")
+            while caplog.text.count("idle in transaction") < 2:
+                assert reader.exec_driver_sql("select count(*) from matches").scalar() == 2
+    upgrade.join()
+    assert db.value("select count(*) from matches where not is_held") == 2

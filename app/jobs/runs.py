@@ -1,0 +1,68 @@
+"""The ledger of runs: every job leaves a row that says how it ended."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from touchline.etl.batch import Report
+from touchline.etl.documents import printable
+from touchline.sql.database import RUN_LOCKS, holding
+from touchline.sql.errors import TouchlineError
+from touchline.sql.schema import migrate
+from touchline.sql.tables.ledger import runs
+
+
+class HeldMatch(NamedTuple):
+    match: str  # provider:id, as `accept` takes it
+    teams: str
+    reason: str
+
+
+@dataclass
+class RunReport:
+    loading: Report = field(default_factory=Report)
+    # The (pool, model) of each fit that was published.
+    fitted: list[tuple[str, str]] = field(default_factory=list)
+    # The damaged or unfinished matches that no earlier run has reported.
+    held: list[HeldMatch] = field(default_factory=list)
+
+
+@contextmanager
+def recorded(
+    engine: sa.Engine, command: str, paths: Sequence[Path] | None
+) -> Iterator[tuple[int, RunReport]]:
+    """A run on an up-to-date database: its id, and the report that the ledger keeps of it."""
+    migrate(engine)
+    report = RunReport()
+    with holding(engine) as connection:
+        run_id = connection.execute(
+            runs.insert().returning(runs.c.run_id), {"command": command}
+        ).scalar_one()
+        connection.execute(sa.select(sa.func.pg_advisory_lock(RUN_LOCKS, run_id)))
+        connection.commit()
+        try:
+            if missing := [path for path in paths or [] if not path.exists()]:
+                raise TouchlineError(f"{missing[0]} does not exist")
+            yield run_id, report
+        except BaseException as error:
+            with suppress(sa.exc.DBAPIError):  # the server may be what failed
+                _finish(engine, run_id, report, f"{type(error).__name__}: {error}"[:500])
+            raise
+        _finish(engine, run_id, report, None)
+
+
+def _finish(engine: sa.Engine, run_id: int, report: RunReport, error: str | None) -> None:
+    with engine.begin() as connection:
+        connection.execute(
+            runs.update().filter_by(run_id=run_id).values(finished_at=sa.func.now()),
+            {
+                "matches_loaded": report.loading.matches_loaded,
+                "files_rejected": len({rejection.path for rejection in report.loading.rejections}),
+                "fits_published": len(report.fitted),
+                "error": error and printable(error),
+            },
+        )

@@ -1,0 +1,1 @@
+"""Backups in pg_dump's own format, which pg_restore reads with or without Touchline."""
