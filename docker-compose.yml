@@ -25,12 +25,17 @@ services:
       TOUCHLINE_DATABASE_URL: postgresql://touchline@db/touchline
       PGPASSWORD: ${TOUCHLINE_PASSWORD:?set it in .env}
       TOUCHLINE_RUN_AT: ${TOUCHLINE_RUN_AT:-04:00}
+      TOUCHLINE_MAX_AGE: ${TOUCHLINE_MAX_AGE:-8d}
     volumes:
       - ${TOUCHLINE_FEEDS:-./feeds}:/feeds:ro
       - home:/home/touchline
     depends_on:
       db:
         condition: service_healthy
+    healthcheck:
+      test: [CMD, touchline, status, --check, --max-age, "${TOUCHLINE_MAX_AGE:-8d}"]
+      interval: 15m
+      start_period: 1h
     init: true
     restart: unless-stopped
 

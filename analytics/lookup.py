@@ -13,6 +13,9 @@ from touchline.sql.vocabulary import OUTFIELD
 
 MAX_LISTED = 20
 FEWEST_MATCHES_TO_RANK = 5
+# A floor on minutes is a share of at least this many matches, if any listed team has had as many.
+# Otherwise one good match in a cup would stand among whole seasons.
+FEWEST_TEAM_MATCHES = 3
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope
-from touchline.analytics.lookup import outfield_position, pick
+from touchline.analytics.lookup import FEWEST_TEAM_MATCHES, outfield_position, pick
 from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
 
@@ -141,6 +141,7 @@ class Profiles:
 
     def regulars(self, min_minutes: float | None) -> "pd.Series[bool]":
         played = self.players.groupby(scope.SEASON).team_matches.transform("max")
+        played = played.clip(lower=min(played.max(), FEWEST_TEAM_MATCHES))
         young = SHARE_OF_MINUTES * 90 * played
         return self.players.minutes >= (
             young.clip(upper=MIN_MINUTES) if min_minutes is None else min_minutes

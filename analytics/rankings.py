@@ -6,6 +6,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from touchline.analytics.lookup import (
+    FEWEST_TEAM_MATCHES,
     find_player,
     outfield_position,
     pick,
@@ -21,8 +22,6 @@ from touchline.sql.vocabulary import OUTFIELD
 # Without a floor from the user: five matches' worth, or less while a season is young.
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
-# A team with fewer matches is held to the floor of this many, if any listed team has had as many.
-FEWEST_TEAM_MATCHES = 3
 
 Detail = Literal["season", "type", "match"]
 

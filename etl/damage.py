@@ -1,6 +1,6 @@
 """Whether a match's play is all there, and the right way round. Any finding holds it back.
 
-Each limit lies beyond what sound matches reach; docs/feeds.md gives both.
+Each limit lies beyond what sound real matches reach. `make bench-checks` tries them.
 """
 
 from collections.abc import Iterator

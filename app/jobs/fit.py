@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from touchline.etl.linking.relink import relink
 from touchline.jobs.due import Request, Task, due_tasks
+from touchline.models.metrics import learner
 from touchline.sql.database import job_lock
 from touchline.sql.queries import query
 from touchline.sql.tables.fits import fits
@@ -37,6 +38,10 @@ def fit(
 def _prepare(engine: sa.Engine, tasks: list[Task], on_progress: Callable[[int, int], None]) -> None:
     # SciPy is slow to import, and most nights need none.
     from touchline.jobs import editions, learned, markov
+
+    for task in tasks:
+        if not task.settings:
+            learner(task.model)  # two threads that import scikit-learn at once can break it
 
     def prepare(task: Task) -> list[Future[None]]:
         about = engine, task.pool, task.model

@@ -12,6 +12,7 @@ from msgspec import Meta, Raw, Struct
 
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
+    MATCH_SHEET,
     PERIOD_STARTS,
     SHOOT_OUT,
     SQUAD_LIST,
@@ -42,6 +43,7 @@ COMPETITIONS = {
     524: "Serie A",
     795: "La Liga",
 }
+COUNTRIES = {364: "England", 412: "France", 426: "Germany", 524: "Italy", 795: "Spain"}
 SEASONS = {9291: "2016", 10078: "2018"} | dict.fromkeys(
     [181137, 181144, 181150, 181189, 181248], "2017/2018"
 )
@@ -168,6 +170,7 @@ class _Match(Struct, rename="camel"):
 
 
 def read_matches(document: Document) -> Iterator[Content]:
+    competitions = {}
     for match in parse_json(document.data, list[_Match]):
         teams = {team.side: team for team in match.teams_data.values()}
         if teams.keys() != {"home", "away"}:
@@ -185,6 +188,8 @@ def read_matches(document: Document) -> Iterator[Content]:
             match.status.strip().lower() == "played",
         )
         yield MatchSheet(PROVIDER, str(match.wy_id), None, sheet)
+        competitions[sheet.competition_id] = Person(country=COUNTRIES.get(match.competition_id))
+    yield Names(PROVIDER, MATCH_SHEET, competitions=competitions)
 
 
 def _side(team: _Team, name: str | None) -> Side:

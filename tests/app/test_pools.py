@@ -83,4 +83,5 @@ def test_a_pool_of_one_match_has_too_little_to_rank_by(db, feeds):
     rewrite_f24(max(feeds.glob("f24-*")), competition_id="3", competition_name="Super Cup")
     db.run(feeds)
     assert set(db.top(limit=99).competition) == {"Simulated League"}
+    assert set(db.similar().competition) == {"Simulated League"}
     assert len(db.top(competition="Super Cup")) > 0
