@@ -4,6 +4,7 @@ PACKAGES := app analytics etl migrations models sql
 # The strict editable install links file by file, so a new file needs a reinstall.
 FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --config-settings editable_mode=strict
+WORKERS := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # Only what is imported gets compiled, and then once rather than by every command.
 unexport PYTHONDONTWRITEBYTECODE
@@ -14,7 +15,7 @@ demo: .venv/installed-$(FILES)
 	$(BIN)/touchline demo
 
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(WORKERS)
 
 # The oldest release of each dependency that pyproject.toml allows, with today's test tools.
 test-lowest:
@@ -23,7 +24,7 @@ test-lowest:
 	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct \
 		--requirements pyproject.toml --extra deep --extra parquet --extra pressure --extra tracking
 	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --no-deps --reinstall .
-	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 .venv-lowest/bin/pytest $(WORKERS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,6 +11,13 @@ from touchline.sql.embedded.server import EmbeddedServer
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
+SLOWEST_FILES = ("test_real_feeds.py", "test_pressure.py", "test_faults.py", "test_docs.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest go first, so that neither worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def server(tmp_path_factory):
@@ -19,6 +26,11 @@ def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TOUCHLINE_DATABASE_URL", raising=False)
         patch.setenv("TOUCHLINE_HOME", str(server.home))
+        # Nobody will want this data after a power cut. Tests of faults have servers of their own.
+        server.start("postgres")
+        server.stop()
+        with (server.data / "postgresql.conf").open("a") as configuration:
+            configuration.write("fsync = off\nfull_page_writes = off\n")
         yield server
     server.stop()
 

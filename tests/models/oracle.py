@@ -8,11 +8,17 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 CONTEXT = ("team", "match_status", "period", "zone", "restart")
+INVOLVEMENTS = """
+    select match_id, period, minute, is_home, type, x, y, end_x, end_y, restart, possession,
+        ball_x, ball_y, ending
+    from involvements
+    order by match_id, seq
+"""
 
 
 def count_by_hand(db, settings):
     counts = Counter()
-    rows = db.sql("select * from involvements order by match_id, seq").itertuples()
+    rows = db.sql(INVOLVEMENTS).itertuples()
     for _, match in groupby(rows, lambda row: row.match_id):
         steps, lead = [], 0
         for row in match:
