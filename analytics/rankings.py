@@ -56,7 +56,8 @@ def top(
     seasons = pick_season(str(season), [row.season for row in chosen]) if season else None
     chosen = [row for row in chosen if not seasons or row.season in seasons]
     pools = pools_to_rank([row.pool for row in chosen], sizes)
-    unranked = [row for row in chosen if row.pool not in pools]
+    ranked = {(row.competition, row.season) for row in chosen if row.pool in pools}
+    unranked = [row for row in chosen if (row.competition, row.season) not in ranked]
     if len(pools) > 1:
         log.warning("These come from separate fits (%s), whose scales differ.", ", ".join(pools))
     return fetch(

@@ -81,6 +81,9 @@ def test_a_pool_of_one_match_has_too_little_to_rank_by(db, feeds):
 
     # Nor does one match stand among the seasons of a large pool.
     rewrite_f24(max(feeds.glob("f24-*")), competition_id="3", competition_name="Super Cup")
+    # Nor does a stray match from another feed take its whole season out of the ranking.
+    stray = sorted(feeds.glob("f24-*"))[1]
+    stray.write_bytes(as_ma3(stray))
     db.run(feeds)
     assert set(db.top(limit=99).competition) == {"Simulated League"}
     assert set(db.similar().competition) == {"Simulated League"}

@@ -5,7 +5,7 @@ import pytest
 import sqlalchemy as sa
 
 from tests.database import Database, cli
-from tests.sql.test_upgrades import BACKUPS, restore_as_it_was
+from tests.sql.test_upgrades import FORMAT_0008, restore_as_it_was
 from touchline.sql.reader_role import reader_url
 from touchline.sql.schema import migrate
 
@@ -50,14 +50,14 @@ def test_default_privileges_give_nobody_access(db, server, start):
         create table mine ()
     """)
     if start == "upgraded":
-        restore_as_it_was(db, server, BACKUPS[-1])
-    db.cli(*(["db", "restore", BACKUPS[-1]] if start == "restored" else ["db", "start"]))
+        restore_as_it_was(db, server, FORMAT_0008)
+    db.cli(*(["db", "restore", FORMAT_0008] if start == "restored" else ["db", "start"]))
     assert db.column(OPEN_TO, role=anon) == ["mine"]
     assert not db.value("select has_schema_privilege(%(role)s, 'store', 'usage')", role=anon)
 
 
 def test_an_upgrade_keeps_what_the_user_granted_and_limits_the_reader(db, server):
-    restore_as_it_was(db, server, BACKUPS[-1])
+    restore_as_it_was(db, server, FORMAT_0008)
     reader = f"{db.engine.url.database}_reader"
     db.execute(f"""
         create role scout; grant select on matches to scout;

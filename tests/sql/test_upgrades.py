@@ -14,6 +14,7 @@ from touchline.sql.glossary import glossary
 from touchline.sql.schema import migrate
 
 BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
+FORMAT_0008 = BACKUPS[2]  # the last before held matches, and the limits on access
 # What the release that wrote the backups answered.
 KEPT = """
     select
@@ -21,7 +22,7 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
-RATINGS = {"0001": 366.517468, "0004": 364.286261, "0008": 364.286261}
+RATINGS = {"0001": 366.517468, "0004": 364.286261, "0008": 364.286261, "0009": 364.286261}
 
 
 def restore_as_it_was(db, server, backup):
@@ -65,7 +66,7 @@ def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_pat
 
 
 def test_an_upgrade_checks_stored_matches_and_keeps_a_pinned_womens_league_frozen(db, server):
-    restore_as_it_was(db, server, BACKUPS[-1])
+    restore_as_it_was(db, server, FORMAT_0008)
     db.execute("""
         update store.fits set is_pinned = true;
         update store.deliveries set header = header || '{"competition": "Women''s League"}';
@@ -100,7 +101,7 @@ def test_a_users_view_with_the_name_of_a_new_one_is_named_and_kept(db, server):
 def test_an_upgrade_steps_back_from_an_open_transaction_and_names_it(
     db, server, monkeypatch, caplog
 ):
-    restore_as_it_was(db, server, BACKUPS[-1])
+    restore_as_it_was(db, server, FORMAT_0008)
     monkeypatch.setattr(altering, "PAUSE_SECONDS", 0.2)
     with db.engine.connect() as idle:
         pid = idle.exec_driver_sql("select pg_backend_pid() from matches").scalar()
