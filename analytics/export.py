@@ -70,7 +70,7 @@ def _cell(value: Any) -> Any:
     """A name from a feed must not run as a formula in a spreadsheet."""
     if value is None or isinstance(value, int | float):
         return value
-    text = _INNER_FORMULA.sub("'", value if isinstance(value, str) else as_text(value))
+    text = _INNER_FORMULA.sub("'", as_text(value))
     is_formula = isinstance(value, str) and _FORMULA.match(text) and not _NUMBER.fullmatch(text)
     return f"'{text}" if is_formula else text
 

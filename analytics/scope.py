@@ -82,12 +82,17 @@ def leagues_if_any(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows.is_league] if rows.is_league.any() else rows
 
 
+def refuse_small_pool(matches: pd.DataFrame, pool: str) -> None:
+    """Raise if this pool of the `rated_matches` has too little to rank by."""
+    pools_to_rank([pool], {pool: matches.pool_size[matches.pool == pool].iloc[0]})
+
+
 def season_of(matches: pd.DataFrame, one: pd.Series) -> pd.DataFrame:
     """The leagues, or else the cups, of this one's pool that began in the same year as it.
 
     Its players are about to be compared, so a pool that has too little to rank by is refused.
     """
-    pools_to_rank([one.pool], {one.pool: matches.pool_size[matches.pool == one.pool].iloc[0]})
+    refuse_small_pool(matches, one.pool)
     kind = ["pool", "season_year", "is_league"]
     return matches[(matches[kind] == one[kind]).all(axis=1)]
 
@@ -95,7 +100,8 @@ def season_of(matches: pd.DataFrame, one: pd.Series) -> pd.DataFrame:
 def latest_season(matches: pd.DataFrame) -> pd.DataFrame:
     """Of a pool that has enough to rank by, if any has."""
     is_ranked = matches.pool_size >= FEWEST_MATCHES_TO_RANK
-    return season_of(matches, leagues_if_any(matches[is_ranked | (not is_ranked.any())]).iloc[-1])
+    candidates = matches[is_ranked] if is_ranked.any() else matches
+    return season_of(matches, leagues_if_any(candidates).iloc[-1])
 
 
 def appearances(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -86,11 +86,10 @@ def similar(
     rows = neighbours(profiles, profiles.by_type(slopes), is_target, likeness, filters)
     if rows.empty:
         log.warning("No regular passes the filters%s.", " and is rated higher" * likeness.better)
-    options = {name: value for name, value in (asdict(likeness) | asdict(filters)).items() if value}
     return Answer(
         {"similar_players": rows.reset_index(drop=True)},
         ["like_player_id", "season"],
-        options,
+        {"limit": likeness.limit},
         is_plain=likeness == Likeness() and filters == Filters(),
     )
 

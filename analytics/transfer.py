@@ -7,7 +7,7 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope, team_impact
-from touchline.analytics.lookup import find_player, find_team, pools_to_rank, rated_metric
+from touchline.analytics.lookup import find_player, find_team, rated_metric
 from touchline.analytics.profiles import own_seasons
 from touchline.analytics.studies import Answer
 from touchline.sql.errors import TouchlineError
@@ -39,7 +39,7 @@ def transfer(
     if now.team_id == team_id:
         raise TouchlineError(f"{now.player} is rated at {teams[team_id]} already")
 
-    pools_to_rank([now.pool], {now.pool: (matches.pool == now.pool).sum()})
+    scope.refuse_small_pool(matches, now.pool)
     matches = matches[(matches.pool == now.pool) & (matches.is_league | (not now.is_league))]
     played = scope.appearances(connection, metric, matches)
     hosts = played[(played.team_id == team_id) & (played.player_id != player_id)]

@@ -50,8 +50,9 @@ class Bench:
     def seconds(self, command, url):
         start = time.perf_counter()
         done = subprocess.run(command, env=environment(url), capture_output=True)
-        if b"Held back" not in done.stderr or b"Rejected" in done.stderr:
-            done.check_returncode()  # a real season may have a damaged match
+        # A real season may have a damaged match, which is the one other reason for status 3.
+        if done.returncode != 3 or b"Rejected" in done.stderr:
+            done.check_returncode()
         return time.perf_counter() - start
 
     @contextmanager

@@ -12,7 +12,7 @@ from touchline.etl.checks import SIDES, Finding
 from touchline.etl.columns import NOBODY, Floats, Mask, following, is_any
 from touchline.etl.feed import PERIOD_STARTS
 from touchline.etl.interpreters.interpretation import Interpretation, Stoppage
-from touchline.etl.plays import Plays, metres
+from touchline.etl.plays import Plays, metres, start_of
 from touchline.sql.vocabulary import PASSES, SHOTS, Type
 
 PERIOD_NAMES = {
@@ -175,9 +175,8 @@ def _check_echoes(period: _Period) -> Iterator[Finding]:
 
 def _check_continuity(period: _Period) -> Iterator[Finding]:
     """Play goes on from where a completed pass ended, unless events are lost."""
-    plays, after = period.plays, following(period.plays)
-    is_teammate_next = plays["is_home"] == after["is_home"]
-    next_x, next_y = (np.where(is_teammate_next, after[axis], 100 - after[axis]) for axis in "xy")
+    plays = period.plays
+    next_x, next_y = start_of(following(plays), seen_from=plays)
     is_jump = metres(plays["end_x"], plays["end_y"], next_x, next_y) > JUMP_METRES
     is_completed = is_any(plays["type_id"], *PASSES) & plays["is_successful"]
     groups: list[tuple[str, Mask, float]] = [

@@ -36,7 +36,7 @@ class Completeness(IntEnum):
     WHOLE = 2
 
     @classmethod
-    def of(cls, is_finished: bool, damage: str | None = None) -> "Completeness":
+    def of(cls, is_finished: bool, damage: str | None) -> "Completeness":
         if not is_finished:
             return cls.UNFINISHED
         return cls.DAMAGED if damage else cls.WHOLE

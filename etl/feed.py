@@ -12,8 +12,7 @@ MAX_EVENTS = 20_000  # in one match; the busiest feeds have about 5,000
 # Where the match clock stands as each period of play begins, in seconds.
 PERIOD_STARTS = {1: 0, 2: 45 * 60, 3: 90 * 60, 4: 105 * 60}
 SHOOT_OUT = 5
-# As feeds write it.
-GENDERS = {"men": Gender.MEN, "male": Gender.MEN, "women": Gender.WOMEN, "female": Gender.WOMEN}
+_GENDERS = {"men": Gender.MEN, "male": Gender.MEN, "women": Gender.WOMEN, "female": Gender.WOMEN}
 
 
 class FeedError(TouchlineError):
@@ -104,6 +103,11 @@ class Person(Struct, omit_defaults=True):
     # Only for a competition.
     country: str | None = None
     gender: Gender | None = None
+
+
+def gender_of(text: str | None) -> Gender | None:
+    """From any feed's word for it."""
+    return _GENDERS.get((text or "").strip().lower())
 
 
 class Names(Struct):

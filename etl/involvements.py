@@ -14,6 +14,7 @@ from touchline.etl.plays import (
     implied,
     insert_before,
     metres,
+    start_of,
 )
 from touchline.sql.vocabulary import PASSES, PASSIVE, SHOTS, Ending, Possession, Restart, Type
 
@@ -45,7 +46,7 @@ def infer_receptions_and_carries(plays: Plays) -> Plays:
 
     # A pass without an end is taken to have ended where play went on.
     has_end = ~np.isnan(plays["end_x"] + plays["end_y"])
-    next_x, next_y = (np.where(is_teammate_next, after[axis], 100 - after[axis]) for axis in "xy")
+    next_x, next_y = start_of(after, seen_from=plays)
     x = np.where(is_recovery, plays["x"], np.where(has_end, plays["end_x"], next_x))
     y = np.where(is_recovery, plays["y"], np.where(has_end, plays["end_y"], next_y))
 

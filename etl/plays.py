@@ -76,6 +76,13 @@ def length(plays: Plays) -> Floats:
     return metres(plays["x"], plays["y"], plays["end_x"], plays["end_y"])
 
 
+def start_of(others: Plays, seen_from: Plays) -> tuple[Floats, Floats]:
+    """The x and y where each of `others` starts, in the frame of the play in the same row."""
+    is_teammate = others["is_home"] == seen_from["is_home"]
+    x, y = (np.where(is_teammate, others[axis], 100 - others[axis]) for axis in "xy")
+    return x, y
+
+
 def pass_type(plays: Plays, is_cross: Mask) -> Integers:
     """Restarts first, then crosses, then long passes. Length is measured, never a feed's label."""
     restart = plays["restart_id"]

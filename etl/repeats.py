@@ -1,9 +1,10 @@
 """Events that a delivery holds more than once."""
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from touchline.etl.columns import EventColumns, Integers
-from touchline.etl.feed import Event
 
 
 def find_repeats(events: EventColumns) -> dict[int, int]:
@@ -12,15 +13,12 @@ def find_repeats(events: EventColumns) -> dict[int, int]:
     A repeat has the same type, moment, player, place and qualifiers. Its ids may be new.
     """
     repeats: dict[int, int] = {}
-    originals: dict[object, list[int]] = {}
+    originals: dict[bytes, int] = {}
     for seq in _alike(events).tolist():
-        event = events.rows[seq]
-        earlier = originals.setdefault(_content(event), [])
-        same = [other for other in earlier if events.qualifiers[other] == event.qualifiers]
-        if same:
-            repeats[seq] = same[0]
-        else:
-            earlier.append(seq)
+        without_ids = replace(events.rows[seq], source_event_id="", attributes={})
+        content = msgspec.msgpack.encode(without_ids, order="deterministic")
+        if (original := originals.setdefault(content, seq)) != seq:
+            repeats[seq] = original
     return repeats
 
 
@@ -30,16 +28,3 @@ def _alike(events: EventColumns) -> Integers:
     order = np.lexsort(keys)
     is_like_next = (np.diff(keys[:, order]) == 0).all(axis=0)
     return np.union1d(order[:-1][is_like_next], order[1:][is_like_next])
-
-
-def _content(event: Event) -> object:
-    return (
-        event.provider_type_id,
-        event.provider_sub_type_id,
-        event.period,
-        event.clock_seconds,
-        event.provider_team_id,
-        event.provider_player_id,
-        event.outcome,
-        str([event.x, event.y, event.end_x, event.end_y]),  # as text, since NaN equals nothing
-    )

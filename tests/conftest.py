@@ -26,7 +26,7 @@ def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("TOUCHLINE_DATABASE_URL", raising=False)
         patch.setenv("TOUCHLINE_HOME", str(server.home))
-        # Nobody will want this data after a power cut. Tests of faults have servers of their own.
+        # Nobody will want this data after a power cut. Tests that kill a server have their own.
         server.start("postgres")
         server.stop()
         with (server.data / "postgresql.conf").open("a") as configuration:

@@ -165,8 +165,8 @@ def test_two_wsl_seasons_and_statsbomb(db):
         ("statsperform_women", "2025/2026", 112),
     ]
     assert db.column(SCORES_DIFFER) == []
-    assert db.rows("select distinct severity, check_name from findings") == [
-        ("warning", "repeated_event")
+    assert db.rows("select severity, check_name, count(*) from findings group by 1, 2") == [
+        ("warning", "repeated_event", 6)
     ]
     # The women's "Everton FC" and "Leicester City FC" are not the men's.
     assert db.value("select count(*) - count(distinct (kind, id)) from provider_ids") == 0

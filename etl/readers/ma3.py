@@ -9,7 +9,6 @@ from msgspec import Struct
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
-    GENDERS,
     MATCH_SHEET,
     Content,
     Event,
@@ -19,6 +18,7 @@ from touchline.etl.feed import (
     Person,
     Sheet,
     Side,
+    gender_of,
 )
 from touchline.etl.fields import field, iso_time, optional_field
 from touchline.etl.readers.formats import Format
@@ -139,8 +139,7 @@ def _contents(match: _Match) -> Iterator[Content]:
     }
     yield Names(PROVIDER, EVENT_FEED, header.month, players)
     info = match.match_info
-    gender = GENDERS.get((info.ruleset.name or "").strip().lower())
-    competition = Person(country=info.competition.country.name, gender=gender)
+    competition = Person(country=info.competition.country.name, gender=gender_of(info.ruleset.name))
     yield Names(
         PROVIDER, MATCH_SHEET, header.month, competitions={header.competition_id: competition}
     )

@@ -9,7 +9,6 @@ from msgspec import Struct
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
-    GENDERS,
     MATCH_SHEET,
     PERIOD_STARTS,
     Content,
@@ -21,6 +20,7 @@ from touchline.etl.feed import (
     Person,
     Sheet,
     Side,
+    gender_of,
 )
 from touchline.etl.fields import iso_time, optional_field
 from touchline.etl.readers.formats import Format, nothing
@@ -155,9 +155,8 @@ def read_matches(document: Document) -> Iterator[Content]:
         stamp = {"last_updated": match.last_updated}
         issued_at = optional_field(stamp, "last_updated", iso_time, f"match {match.match_id}")
         yield MatchSheet(PROVIDER, str(match.match_id), issued_at, sheet)
-        gender = GENDERS.get((home.home_team_gender or "").strip().lower())
         competitions[sheet.competition_id] = Person(
-            country=match.competition.country_name, gender=gender
+            country=match.competition.country_name, gender=gender_of(home.home_team_gender)
         )
     yield Names(PROVIDER, MATCH_SHEET, competitions=competitions)
 

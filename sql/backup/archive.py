@@ -67,16 +67,15 @@ def restore(engine: sa.Engine, programs: Programs, file: Path) -> list[str]:
 
     It loads into an empty database only, so that a slip of the hand cannot cost a night's work.
     """
+    not_ours = TouchlineError(f"{file} is not a backup made by `touchline db backup`")
     with file.open("rb") as stream:
-        is_archive = stream.read(5) == b"PGDMP"
+        if stream.read(5) != b"PGDMP":
+            raise not_ours
     with job_lock(engine) as connection:
-        listing = is_archive and _run(
-            engine, programs, "pg_restore", "--list", str(file.absolute())
-        )
-        entries = listing.stdout.splitlines() if listing else []
-        ours = [entry for entry in entries if _OUR_ENTRY.match(entry)]
-        if not ours:
-            raise TouchlineError(f"{file} is not a backup made by `touchline db backup`")
+        listing = _run(engine, programs, "pg_restore", "--list", str(file.absolute()))
+        entries = listing.stdout.splitlines()
+        if not (ours := [entry for entry in entries if _OUR_ENTRY.match(entry)]):
+            raise not_ours
         _refuse_unless_empty(connection)
         drop_everything(connection)
         before = privileges.own_objects(connection)

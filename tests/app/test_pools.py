@@ -62,7 +62,7 @@ def test_leagues_of_one_name_stay_apart(db, tmp_path):
     ]
 
 
-def test_a_pinned_competition_is_not_moved(db, rated, league):
+def test_a_pinned_competition_is_not_moved(db, league):
     db.run(league[0])
     db.cli("pin")
     for choice in ("--competition=simulated", "--provider=opta"):

@@ -117,6 +117,7 @@ def test_an_upgrade_steps_back_from_an_open_transaction_and_names_it(
         with db.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as reader:
             reader.exec_driver_sql("set statement_timeout = '20s'")
             while caplog.text.count("idle in transaction") < 2:
+                assert upgrade.is_alive()
                 assert reader.exec_driver_sql("select count(*) from matches").scalar() == 2
     upgrade.join()
     assert db.value("select count(*) from matches where not is_held") == 2
