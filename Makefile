@@ -1,21 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PACKAGES := app analytics etl migrations models sql
-# The strict editable install links file by file, so a new file needs a reinstall.
-FILES := $(shell find $(PACKAGES) -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
-INSTALL := PYTHONWARNINGS=ignore $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --config-settings editable_mode=strict
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
 WORKERS := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # Only what is imported gets compiled, and then once rather than by every command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-lowest lint format install dictionary bench fuzz
+.PHONY: demo test test-quick test-install test-lowest lint format install dictionary bench fuzz
 
-demo: .venv/installed-$(FILES)
+demo: .venv/installed
 	$(BIN)/touchline demo
 
 test: lint
 	OMP_NUM_THREADS=1 $(BIN)/pytest $(WORKERS)
+
+test-quick: install
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(WORKERS) -m "not slow"
+
+# The wheel, the sdist and the last commit, each in a new environment outside this folder.
+test-install: install
+	$(BIN)/python -m support.installs
 
 # The oldest release of each dependency that pyproject.toml allows, with today's test tools.
 test-lowest:
@@ -36,7 +40,7 @@ format: install
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-install: .venv/installed-dev-$(FILES)
+install: .venv/installed-dev
 
 dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
@@ -59,13 +63,13 @@ bench-%: install
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed-$(FILES): pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable .
-	rm -f .venv/installed-* && touch $@
+	touch $@
 
-.venv/installed-dev-$(FILES): pyproject.toml constraints.txt | $(BIN)/python
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable '.[dev]'
-	rm -f .venv/installed-* && touch $@ .venv/installed-$(FILES)
+	touch $@ .venv/installed
 
 .venv-socceraction/installed: benchmarks/socceraction-requirements.txt
 	$(PYTHON) -m venv .venv-socceraction

@@ -2,10 +2,12 @@
 
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import find_player, pick, pick_season, rated_metric
+from touchline.analytics.lookup import find_player, rated_metric
+from touchline.core.names import pick, pick_season
+from touchline.core.results import ResultSet
+from touchline.core.vocabulary import TYPE_NAMES
 from touchline.sql.queries import query
-from touchline.sql.results import Table, fetch
-from touchline.sql.vocabulary import TYPE_NAMES
+from touchline.sql.results import fetch
 
 _PLAYED = sa.text("""
     select match_id, competition, season
@@ -23,7 +25,7 @@ def explain(
     season: str | None = None,
     type: str | None = None,
     limit: int = 10,
-) -> Table:
+) -> ResultSet:
     """The `limit` that earned most, and the `limit` that cost most."""
     about = {
         "metric": rated_metric(connection, metric),

@@ -8,7 +8,8 @@ import pandas as pd
 import sqlalchemy as sa
 from scipy import sparse
 
-from touchline.analytics.validation.ordinal import Floats, Regression, regress
+from touchline.analytics.validation.ordinal import Regression, regress
+from touchline.core.arrays import Floats
 from touchline.models.team_strength import Results, elo_by_day, elo_leads, kalman_leads
 from touchline.sql.frames import frame
 from touchline.sql.queries import query

@@ -6,12 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from touchline.core.errors import TouchlineError
+from touchline.core.names import MAX_LISTED, closest, words
+from touchline.core.vocabulary import OUTFIELD
 from touchline.models.metrics import METRICS
-from touchline.sql.errors import TouchlineError
-from touchline.sql.names import words
-from touchline.sql.vocabulary import OUTFIELD
 
-MAX_LISTED = 20
 FEWEST_MATCHES_TO_RANK = 5
 # A floor on minutes is a share of at least this many matches, if any listed team has had as many.
 # Otherwise one good match in a cup would stand among whole seasons.
@@ -39,38 +38,6 @@ _TEAMS = sa.text("""
     group by team_id, team
     order by team, team_id
 """)
-
-
-def pick(kind: str, wanted: str, options: Iterable[str]) -> str:
-    names = sorted(set(options))
-    found = (
-        [wanted]
-        if wanted in names
-        else [names[i] for i in _closest(wanted, [[name] for name in names])]
-    )
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise TouchlineError(
-            f"{wanted!r} fits more than one {kind}: {', '.join(found[:MAX_LISTED])}"
-        )
-    raise TouchlineError(
-        f"no {kind} is called {wanted!r}; there are: {', '.join(names[:MAX_LISTED]) or 'none'}"
-    )
-
-
-def pick_season(wanted: str, options: Iterable[str]) -> list[str]:
-    """2016, 2016/17 and 2016-2017 all mean 2016/2017. A year alone is the year that it began."""
-    seasons = sorted(set(options))
-    first, *last = words(wanted) or [""]
-    found = [
-        season
-        for season in seasons
-        if words(season)[:1] == [first] and (not last or words(season)[-1].endswith(last[-1]))
-    ]
-    if not found and wanted not in seasons:
-        raise TouchlineError(f"no season is called {wanted!r}; there are: {', '.join(seasons)}")
-    return found or [wanted]
 
 
 def outfield_position(wanted: str) -> str:
@@ -132,7 +99,7 @@ def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
     by_id = [row for row in rated if str(row.id) == wanted.strip()]
     if by_id or wanted.strip().isdecimal():
         return by_id
-    found = [rated[i] for i in _closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
+    found = [rated[i] for i in closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
     # Some feeds give only A. Russo, whom users know as Alessia.
     first, *rest = words(wanted) or [""]
     return found or [
@@ -151,18 +118,3 @@ def find_among(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> Any:
     raise TouchlineError(
         "\n".join([f"{wanted!r} fits {len(found)} {kind}s; give a fuller name, or an id:", *lines])
     )
-
-
-def _closest(wanted: str, spellings: list[list[str]]) -> list[int]:
-    """Names of just these words; else those that have them all; else those that begin so."""
-    asked = words(wanted)
-    tests = (
-        lambda name: name == asked,
-        lambda name: set(asked) <= set(name),
-        lambda name: all(any(word.startswith(part) for word in name) for part in asked),
-    )
-    folded = [list(map(words, names)) for names in spellings]
-    for test in tests if asked else ():
-        if found := [index for index, names in enumerate(folded) if any(map(test, names))]:
-            return found
-    return []

@@ -12,8 +12,9 @@ from touchline.analytics.history import History
 from touchline.analytics.lookup import find_player, find_team, rated_metric
 from touchline.analytics.studies import Answer
 from touchline.analytics.validation import forecasts
-from touchline.analytics.validation.ordinal import FEWEST_MATCHES, OUTCOMES, Floats, Regression
-from touchline.sql.errors import TouchlineError
+from touchline.analytics.validation.ordinal import FEWEST_MATCHES, OUTCOMES, Regression
+from touchline.core.arrays import Floats
+from touchline.core.errors import TouchlineError
 
 RECENT_LINE_UPS = 3
 # Results and ratings start with an equal say. This holds them there as about 100 matches would.

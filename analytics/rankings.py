@@ -9,15 +9,15 @@ from touchline.analytics.lookup import (
     FEWEST_TEAM_MATCHES,
     find_player,
     outfield_position,
-    pick,
-    pick_season,
     pools_to_rank,
     rated_metric,
 )
-from touchline.sql.errors import TouchlineError
+from touchline.core.errors import TouchlineError
+from touchline.core.names import pick, pick_season
+from touchline.core.results import ResultSet
+from touchline.core.vocabulary import OUTFIELD
 from touchline.sql.queries import query
-from touchline.sql.results import Table, fetch
-from touchline.sql.vocabulary import OUTFIELD
+from touchline.sql.results import fetch
 
 # Without a floor from the user: five matches' worth, or less while a season is young.
 MINUTES_FLOOR = 450
@@ -45,7 +45,7 @@ def top(
     min_minutes: float | None = None,
     limit: int = 10,
     overall: bool = False,
-) -> Table:
+) -> ResultSet:
     """The best `limit` outfield players per 90 minutes, in each position or else overall."""
     metric = rated_metric(connection, metric)
     chosen = connection.execute(_SEASONS).all()
@@ -105,7 +105,9 @@ _PLAYER_QUERIES: dict[Detail, str] = {
 }
 
 
-def player(connection: sa.Connection, name: str | int, metric: str, by: Detail = "season") -> Table:
+def player(
+    connection: sa.Connection, name: str | int, metric: str, by: Detail = "season"
+) -> ResultSet:
     if by not in _PLAYER_QUERIES:
         raise TouchlineError(f"by must be one of {', '.join(_PLAYER_QUERIES)}")
     metric, player_id = rated_metric(connection, metric), find_player(connection, name)

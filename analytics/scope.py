@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import pandas as pd
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import FEWEST_MATCHES_TO_RANK, pick, pick_season, pools_to_rank
+from touchline.analytics.lookup import FEWEST_MATCHES_TO_RANK, pools_to_rank
+from touchline.core.errors import TouchlineError
+from touchline.core.names import pick, pick_season
+from touchline.core.vocabulary import TYPE_NAMES
 from touchline.sql.copy import read_columns
-from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
-from touchline.sql.vocabulary import TYPE_NAMES
 
 # In a knockout the middling team plays about half as often as the finalists.
 LEAGUE_EVENNESS = 0.6

@@ -8,8 +8,8 @@ import msgspec
 import pandas as pd
 import sqlalchemy as sa
 
+from touchline.core.frames import records
 from touchline.sql.database import upsert
-from touchline.sql.frames import records
 from touchline.sql.schema import may_write, reading
 from touchline.sql.tables.studies import studies
 

@@ -9,12 +9,12 @@ from urllib.request import Request, urlopen
 import pandas as pd
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE
-from tests.feeds import nba, sportvu
-from tests.test_docs import blocks
-from touchline.analytics.basketball.possessions import read_possessions
-from touchline.analytics.basketball.sketching import answerer, sketch_server
-from touchline.models.basketball import deephoops, shots
+from support.database import TOUCHLINE
+from support.docs import blocks
+from support.feeds import nba, sportvu
+from touchline.systems.basketball.models import deephoops, shots
+from touchline.systems.basketball.possessions import read_possessions
+from touchline.systems.basketball.sketching import answerer, sketch_server
 
 FIFTEEN_MINUTES = 900
 

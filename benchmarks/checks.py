@@ -4,13 +4,14 @@ from functools import partial
 from random import Random
 
 from benchmarks.harness import benchmark
-from tests.feeds import damage
-from tests.real_data import DATA
-from touchline.etl.building import build_match
-from touchline.etl.columns import EventColumns
+from support.feeds import damage
+from support.real_data import DATA
 from touchline.etl.documents import find_files, open_documents
-from touchline.etl.feed import MatchEvents, MatchSheet
-from touchline.etl.readers import recognise
+from touchline.etl.feed import MatchEvents, SeparateSheet
+from touchline.etl.loading.recognising import recognise
+from touchline.etl.match.building import build_match
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.providers import PROVIDERS
 
 SAMPLE = 20
 FOLDERS = ["opta", "statsbomb", "wyscout"]
@@ -28,7 +29,9 @@ def contents():
 
 
 def build(match, sheet, events):
-    return build_match(match.provider, EventColumns(events), sheet, sheet.final_score)
+    return build_match(
+        PROVIDERS[match.provider].interpret, EventColumns(events), sheet, sheet.final_score
+    )
 
 
 def is_caught(match, sheet, spoil):
@@ -43,7 +46,7 @@ with benchmark() as bench:
     for content in contents():
         if isinstance(content, MatchEvents):
             matches[content.provider, content.provider_match_id] = content
-        elif isinstance(content, MatchSheet):
+        elif isinstance(content, SeparateSheet):
             sheets[content.provider, content.provider_match_id] = content.sheet
     sound = []
     for key, match in sorted(matches.items()):

@@ -23,32 +23,34 @@ from pathlib import Path
 import atheris
 import pandas as pd
 
+from touchline.etl.providers import PROVIDERS
+
 with (
     redirect_stderr(io.StringIO()),
     atheris.instrument_imports(include=["touchline"], enable_loader_override=False),
 ):
-    from tests.basketball.test_reading import frame_table
-    from tests.etl import test_statsbomb as statsbomb
-    from tests.feeds import opta, sportvu, tracking, wyscout
-    from tests.hockey.test_reading import GAME, event_table
-    from tests.test_docs import blocks
+    from support.docs import blocks
+    from support.feeds import opta, sportvu, statsbomb, tracking, wyscout
+    from support.feeds.basketball import frame_table
+    from support.feeds.hockey import GAME, event_table
+    from touchline.core.errors import TouchlineError
     from touchline.demo.simulate import simulate
-    from touchline.etl.basketball import files as basketball_files
-    from touchline.etl.basketball.cutting import cut_game
-    from touchline.etl.basketball.possessions import Tape, possession_columns
-    from touchline.etl.building import build_match
-    from touchline.etl.columns import EventColumns
     from touchline.etl.documents import Document, open_documents
-    from touchline.etl.feed import MatchEvents, MatchSheet
-    from touchline.etl.hockey import events as hockey_files
-    from touchline.etl.hockey.salaries import read_salaries
+    from touchline.etl.feed import MatchEvents, SeparateSheet
+    from touchline.etl.imports import clubs as context
+    from touchline.etl.imports import figures, odds
     from touchline.etl.linking.aliases import read_aliases
-    from touchline.etl.outside import context, figures, odds
-    from touchline.etl.passes import freeze_frames
-    from touchline.models.basketball import sketch
+    from touchline.etl.match.building import build_match
+    from touchline.etl.match.columns import EventColumns
     from touchline.sql.copy import encode_columns
-    from touchline.sql.errors import TouchlineError
-    from touchline.sql.tables.basketball import possessions
+    from touchline.systems.basketball.models import sketch
+    from touchline.systems.basketball.readers import files as basketball_files
+    from touchline.systems.basketball.readers.cutting import cut_game
+    from touchline.systems.basketball.readers.possessions import Tape, possession_columns
+    from touchline.systems.basketball.tables import possessions
+    from touchline.systems.hockey.readers import events as hockey_files
+    from touchline.systems.hockey.readers.salaries import read_salaries
+    from touchline.systems.passes.readers import freeze_frames
 
 FAULTS = Path("build/fuzz")
 SLOW_SECONDS = 3
@@ -58,12 +60,14 @@ ODD += [b"", b'"', b"\0", b"\xff", "\N{SUPERSCRIPT TWO}".encode(), b"9999-12-31"
 
 
 def feed(seed, sheets=None):
-    sheet = sheets and next(c.sheet for c in opta.read(sheets) if isinstance(c, MatchSheet))
+    sheet = sheets and next(c.sheet for c in opta.read(sheets) if isinstance(c, SeparateSheet))
 
     def read(data):
         for match in opta.read(data, "7"):
             if isinstance(match, MatchEvents) and (own := match.header or sheet):
-                build_match(match.provider, EventColumns(match.events), own, None)
+                build_match(
+                    PROVIDERS[match.provider].interpret, EventColumns(match.events), own, None
+                )
 
     return read, seed
 
@@ -114,7 +118,7 @@ def targets(folder):
         tar.addfile(tarfile.TarInfo("a.xml"), io.BytesIO())
     with zipfile.ZipFile(archive, "w") as zipped:
         zipped.writestr("b.tar.gz", inner.getvalue())
-    frames = tracking.as_table(tracking.simulate(1, 0.5)).query("event < 3")
+    frames = tracking.as_result_set(tracking.simulate(1, 0.5)).query("event < 3")
     whole_game, plays, _ = sportvu.simulate(1, 8)
     game = json.loads(whole_game)
     game["events"] = [game["events"][0] | {"moments": game["events"][0]["moments"][:60:5]}]
@@ -140,9 +144,11 @@ def targets(folder):
             "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,B365H,B365D,B365A\nE0,13/08/17,A,B,1,0,1.5,4,6.5\n",
         ),
         "prices": file(
-            folder, lambda path: figures.read_figures(path, "price", figures.Layout()), prices
+            folder,
+            lambda path: figures.read_figures(path, "price", figures.ImportOptions()),
+            prices,
         ),
-        "clubs": file(folder, context.read_context, blocks("docs/pressure.md", "csv")[0]),
+        "clubs": file(folder, context.read_club_facts, blocks("docs/pressure.md", "csv")[0]),
         "pairs": file(
             folder,
             context.read_pairs,

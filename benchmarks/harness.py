@@ -11,10 +11,10 @@ from pathlib import Path
 import psutil
 import sqlalchemy as sa
 
-from tests.database import Database
-from tests.real_data import DATA, wyscout_league
+from support.database import Database
+from support.real_data import DATA, wyscout_league
 from touchline.sql.address import plain_url
-from touchline.sql.embedded.server import EmbeddedServer
+from touchline.sql.server.embedded import EmbeddedServer
 
 PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
 

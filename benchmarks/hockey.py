@@ -3,8 +3,8 @@
 import pandas as pd
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE
-from tests.real_data import DATA
+from support.database import TOUCHLINE
+from support.real_data import DATA
 
 HOCKEY = DATA / "hockey"
 FIGURES = ["gim", "points", "plus_minus"]

@@ -3,8 +3,8 @@
 import statistics
 
 from benchmarks.harness import PEER, benchmark
-from tests import real_data
-from tests.database import TOUCHLINE
+from support import real_data
+from support.database import TOUCHLINE
 
 RUNS = 3  # of ours, whose few seconds are noisier than the peer's minutes
 

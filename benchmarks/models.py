@@ -1,8 +1,8 @@
 """The figures that docs/methods.md gives for the models."""
 
 from benchmarks.harness import benchmark
-from tests import real_data
-from tests.models.oracle import largest_error
+from support import real_data
+from support.oracle import largest_error
 from touchline.demo.run import recovery
 from touchline.demo.simulate import simulate
 

@@ -9,8 +9,8 @@ import psycopg2
 
 import touchline
 from benchmarks.harness import benchmark
-from tests import real_data
-from tests.database import TOUCHLINE
+from support import real_data
+from support.database import TOUCHLINE
 
 TOP_TEN = """
     select player, team, per90 from outfield_ratings

@@ -7,9 +7,9 @@ import pandas as pd
 from sklearn.metrics import log_loss, roc_auc_score
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE
-from tests.feeds import skillcorner, tracking
-from touchline.models.passes.formations import earth_movers_distance
+from support.database import TOUCHLINE
+from support.feeds import skillcorner, tracking
+from touchline.systems.passes.models.formations import earth_movers_distance
 
 KLOPPY = "import sys; from kloppy import secondspectrum; secondspectrum.load(*sys.argv[1:])"
 CONTEXTS = {

@@ -5,12 +5,12 @@ import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE
-from tests.pressure import choker_of, write_pairs
+from support.database import TOUCHLINE
+from support.pressure import choker_of, write_pairs
 from touchline.analytics import scope
-from touchline.analytics.pressure import pregame, season
 from touchline.demo.simulate import simulate
-from touchline.models import game_ranker, options, win_probability
+from touchline.systems.pressure import pregame, season
+from touchline.systems.pressure.models import game_ranker, options, win_probability
 
 # AUC-PR and base rate in Bransen et al.
 PAPER = {

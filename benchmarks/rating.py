@@ -9,13 +9,13 @@ import sqlalchemy as sa
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import PEER, benchmark
-from tests.database import Database
-from tests.held_out import both_halves
-from tests.real_data import DATA, unpacked, wyscout_league
+from support.database import Database
+from support.held_out import both_halves
+from support.real_data import DATA, unpacked, wyscout_league
 from touchline.analytics import scope
-from touchline.analytics.actions import read_actions
 from touchline.analytics.validation import steadiness
 from touchline.models import vaep, xg
+from touchline.sql.actions import read_actions
 
 DEFENDING = """
     select type, sum(value) / sum(involvements) from player_match_type_ratings
@@ -91,12 +91,12 @@ def beside_socceraction(bench):
     in_order = db.column("select match_id from matches order by kickoff_at, provider_match_id")
     with db.engine.connect() as connection:
         start = time.perf_counter()
-        learned = vaep.learn(read_actions(connection, in_order[:285]))
+        learned = vaep.train(read_actions(connection, in_order[:285]))
         for actions in read_actions(connection, in_order):
-            vaep.value(learned, actions)
+            vaep.rate(learned, actions)
         seconds = time.perf_counter() - start
         [held_out] = read_actions(connection, in_order[285:])
-        shots = xg.value(xg.learn(read_actions(connection, in_order[:285])), held_out)["finishing"]
+        shots = xg.rate(xg.train(read_actions(connection, in_order[:285])), held_out)["finishing"]
     peer = json.loads(subprocess.check_output([*PEER, "vaep", england]).splitlines()[-1])
     chances = vaep.chances(learned, held_out)
     for label, happened, chance in zip(vaep.LABELS, vaep.labels(held_out), chances, strict=True):

@@ -16,12 +16,12 @@ import pandas as pd
 import sqlalchemy as sa
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE, Database
-from tests.real_data import CACHE
-from tests.test_docs import QUERIES
+from support.database import TOUCHLINE, Database
+from support.docs import blocks
+from support.real_data import CACHE
+from touchline.core.errors import TouchlineError
 from touchline.demo import league, opta_files
 from touchline.demo.play import play_match
-from touchline.sql.errors import TouchlineError
 
 THESIS, TEN_TIMES, NIGHT, NIGHTS = 720, 7200, 10, 3
 SEASON = 380
@@ -131,7 +131,7 @@ def measure(bench, files, size):
             )
             if call and not found[name] > 10:
                 found[f"  db.{name.replace('-', '_')}()"] = timed(call)
-        for number, query in enumerate(QUERIES, 1):
+        for number, query in enumerate(blocks("docs/queries.md", "sql"), 1):
             found[f"example query {number}"] = timed(partial(db.sql, query))
         season = db.value("select min(season) from matches")
     for name, arguments in {

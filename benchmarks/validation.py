@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import benchmark
-from tests.database import TOUCHLINE
-from tests.real_data import DATA
+from support.database import TOUCHLINE
+from support.real_data import DATA
 from touchline.analytics import scope, team_impact
 from touchline.analytics.validation import forecasts, scores
 

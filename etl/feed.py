@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import Gender, Role
+from touchline.core.errors import TouchlineError
+from touchline.core.vocabulary import Gender, Role
 
 MAX_EVENTS = 20_000  # in one match; the busiest feeds have about 5,000
 # Where the match clock stands as each period of play begins, in seconds.
 PERIOD_STARTS = {1: 0, 2: 45 * 60, 3: 90 * 60, 4: 105 * 60}
 SHOOT_OUT = 5
+UNDATED = datetime.min.replace(tzinfo=UTC)  # so that a file without a date is the older
 _GENDERS = {"men": Gender.MEN, "male": Gender.MEN, "women": Gender.WOMEN, "female": Gender.WOMEN}
 
 
@@ -65,7 +66,7 @@ class Side(Struct):
     dismissals: dict[str, int] = {}
 
 
-class Sheet(Struct):
+class MatchSheet(Struct):
     """Who played whom, when, and how it ended."""
 
     competition_id: str
@@ -90,7 +91,7 @@ class Sheet(Struct):
         return datetime(self.kickoff_at.year, self.kickoff_at.month, 1, tzinfo=UTC)
 
 
-class Person(Struct, omit_defaults=True):
+class Details(Struct, omit_defaults=True):
     """What a file says of a player, or the name of a team or a competition."""
 
     name: str | None = None
@@ -116,30 +117,30 @@ class Names(Struct):
     provider: str
     authority: int
     issued_at: datetime | None = None
-    players: dict[str, Person] = {}
-    teams: dict[str, Person] = {}
-    competitions: dict[str, Person] = {}
+    players: dict[str, Details] = {}
+    teams: dict[str, Details] = {}
+    competitions: dict[str, Details] = {}
 
 
 # Authorities.
 EVENT_FEED, MATCH_SHEET, SQUAD_LIST = range(3)
 
 
-class MatchSheet(Struct):
+class SeparateSheet(Struct):
     """A sheet that comes in a file of its own, before or after the events."""
 
     provider: str
     provider_match_id: str
     issued_at: datetime | None
-    sheet: Sheet
+    sheet: MatchSheet
 
 
 class MatchEvents(Struct):
     provider: str
     provider_match_id: str
     issued_at: datetime | None
-    header: Sheet | None
+    header: MatchSheet | None
     events: list[Event]
 
 
-Content = Names | MatchSheet | MatchEvents
+Content = Names | SeparateSheet | MatchEvents

@@ -5,7 +5,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import context
 
-from touchline.sql import address, database, privileges, reader_role, views
+from touchline.catalogue import CATALOGUE
+from touchline.sql import address, database, privileges, reader_role
 from touchline.sql.schema import VERSION_TABLE, revisions, stored_revision
 from touchline.sql.tables import SCHEMA, metadata
 
@@ -18,7 +19,7 @@ def is_ours(name: str | None, kind: str, parents: Any) -> bool:
 
 def run(connection: sa.Connection) -> None:
     before = stored_revision(connection)
-    views.refuse_clashes(connection, before)
+    CATALOGUE.refuse_clashes(connection, before)
     was_guarded = before is not None and before >= GUARDS_ACCESS
     # What the user has granted on these since then is his own decision.
     settled = privileges.own_objects(connection) if was_guarded else set()
@@ -36,9 +37,9 @@ def run(connection: sa.Connection) -> None:
     )
     context.run_migrations()
     if before != stored_revision(connection) == revisions()[-1]:
-        views.renew(connection)
-        privileges.revoke_default_grants(connection, views.oids(connection) - settled)
-        reader_role.grant_reading(connection)
+        CATALOGUE.renew(connection)
+        privileges.revoke_default_grants(connection, CATALOGUE.oids(connection) - settled)
+        reader_role.grant_reading(connection, CATALOGUE)
         if not was_guarded:
             reader_role.limit_reader(connection)
 

@@ -6,14 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from touchline.models.sequences import latest
-from touchline.sql.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending
-
-Floats = NDArray[np.floating[Any]]
-Integers = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+from touchline.core.arrays import Floats, Integers, Mask, latest
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending
 
 GOAL_METRES = 7.32
 
@@ -66,19 +61,19 @@ class Actions:
         return np.maximum(np.arange(len(self)) - steps, self.first)
 
 
-class Valued(NamedTuple):
+class ActionValues(NamedTuple):
     """An action earns after - before. Where that is NaN, the metric says nothing of it."""
 
     before: Floats
     after: Floats
 
 
-class Learner(Protocol):
+class Trainer(Protocol):
     """A module. What it learns is stored as JSON; it values each match on its own."""
 
-    def learn(self, batches: Iterable[Actions]) -> dict[str, Any]: ...
+    def train(self, batches: Iterable[Actions]) -> dict[str, Any]: ...
 
-    def value(self, learned: dict[str, Any], actions: Actions) -> dict[str, Valued]: ...
+    def rate(self, learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]: ...
 
 
 def to_goal(x: Floats, y: Floats) -> tuple[Floats, Floats]:

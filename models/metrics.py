@@ -2,21 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from touchline.models import impacts
-from touchline.models.markov import MODELS, ModelSettings
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import Result, Type
+from touchline.core.errors import TouchlineError
+from touchline.core.vocabulary import Result, Type
+from touchline.models.markov import impacts
+from touchline.models.markov.settings import MODELS, ModelSettings
 
 if TYPE_CHECKING:
-    from touchline.models.actions import Learner
+    from touchline.models.actions import Trainer
 
 
 @dataclass(frozen=True)
 class Metric:
-    # One of the Markov MODELS, or else the name of a module here that is a Learner.
+    # One of the Markov MODELS, or else a model that `trainer_of` knows.
     model: str
     meaning: str  # for a report's reader
     impact: Callable[[Type, Result], impacts.Impact] | None = None
@@ -67,6 +66,18 @@ def metrics_of(model: str) -> dict[str, Metric]:
     return {name: metric for name, metric in METRICS.items() if metric.model == model}
 
 
-def learner(model: str) -> "Learner":
-    """Imported only now, since each brings a heavy library."""
-    return cast("Learner", import_module(f"touchline.models.{model}"))
+def trainer_of(model: str) -> "Trainer":
+    """The module that trains this model and rates by it. Each is slow to import."""
+    if model == "xt":
+        from touchline.models import xt
+
+        return xt
+    if model == "xg":
+        from touchline.models import xg
+
+        return xg
+    if model == "vaep":
+        from touchline.models import vaep
+
+        return vaep
+    raise ValueError(f"{model} is not a trained model")

@@ -3,7 +3,7 @@
 from scipy import sparse
 from sklearn.linear_model import Ridge
 
-from touchline.models.value_iteration import Floats
+from touchline.core.arrays import Floats
 
 # A match's margin varies about this many times as much as players' effects on it do.
 PENALTY = 50

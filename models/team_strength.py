@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from touchline.models.value_iteration import Floats, Integers
+from touchline.core.arrays import Floats, Integers
 
 # Variances in goals of difference: between teams, of a team's change in a day, and in one match.
 BETWEEN_TEAMS, DAILY_DRIFT, ONE_MATCH = 0.4, 7e-5, 2.5

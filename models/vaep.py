@@ -8,11 +8,11 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.models.actions import Actions, Floats, Mask, Valued, to_goal
-from touchline.models.sequences import soonest
+from touchline.core.arrays import Floats, Mask, soonest
+from touchline.core.errors import TouchlineError
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, Ending, Restart
+from touchline.models.actions import Actions, ActionValues, to_goal
 from touchline.models.xg import penalty_rate
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import METRES_PER_X, METRES_PER_Y, Ending, Restart
 
 ACTIONS_SEEN, ACTIONS_AHEAD = 3, 10
 LABELS = ("scores", "concedes")
@@ -33,7 +33,7 @@ _PARAMETERS = {
 }
 
 
-def learn(batches: Iterable[Actions]) -> dict[str, Any]:
+def train(batches: Iterable[Actions]) -> dict[str, Any]:
     random = np.random.default_rng(2019)
     rows, outcomes, penalties = [], [], []
     for actions in batches:
@@ -56,7 +56,7 @@ def learn(batches: Iterable[Actions]) -> dict[str, Any]:
     return learned
 
 
-def value(learned: dict[str, Any], actions: Actions) -> dict[str, Valued]:
+def rate(learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]:
     scores, concedes = chances(learned, actions)
     last = actions.earlier(1)
     is_ours = actions.is_home[last] == actions.is_home
@@ -68,9 +68,9 @@ def value(learned: dict[str, Any], actions: Actions) -> dict[str, Valued]:
     scored_before += is_penalty * learned["penalty"]
     conceded_before = carries * np.where(is_ours, concedes[last], scores[last])
     return {
-        "vaep": Valued(scored_before - conceded_before, scores - concedes),
-        "vaep_offensive": Valued(scored_before, scores),
-        "vaep_defensive": Valued(-conceded_before, -concedes),
+        "vaep": ActionValues(scored_before - conceded_before, scores - concedes),
+        "vaep_offensive": ActionValues(scored_before, scores),
+        "vaep_defensive": ActionValues(-conceded_before, -concedes),
     }
 
 

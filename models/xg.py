@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from touchline.models.actions import Actions, Floats, Valued, to_goal
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import SHOTS, Restart, Type
+from touchline.core.arrays import Floats
+from touchline.core.errors import TouchlineError
+from touchline.core.vocabulary import SHOTS, Restart, Type
+from touchline.models.actions import Actions, ActionValues, to_goal
 
 # Few pools have many penalties, so their rate starts from the usual one, worth this many.
 USUAL_PENALTY, USUAL_PENALTIES = 0.76, 20
 MOVE_SECONDS = 5  # an action earlier than this did not set the shot up
 
 
-def learn(batches: Iterable[Actions]) -> dict[str, Any]:
+def train(batches: Iterable[Actions]) -> dict[str, Any]:
     from sklearn.linear_model import LogisticRegression  # scoring has no need of it
 
     parts, goals, penalties = [], [], []
@@ -35,12 +36,15 @@ def learn(batches: Iterable[Actions]) -> dict[str, Any]:
     }
 
 
-def value(learned: dict[str, Any], actions: Actions) -> dict[str, Valued]:
+def rate(learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]:
     terms = (learned["coefficients"][name] * column for name, column in _features(actions).items())
     chance = special.expit(learned["constant"] + sum(terms))
     chance = np.where(actions.restart_id == Restart.PENALTY, learned["penalty"], chance)
     chance = np.where(actions.is_shot, chance, np.nan)
-    return {"xg": Valued(0 * chance, chance), "finishing": Valued(chance, 1.0 * actions.is_goal)}
+    return {
+        "xg": ActionValues(0 * chance, chance),
+        "finishing": ActionValues(chance, 1.0 * actions.is_goal),
+    }
 
 
 def penalty_rate(scored: list[bool]) -> float:

@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from touchline.models.actions import Actions, Floats, Integers, Mask, Valued
-from touchline.models.value_iteration import Transitions, value_iteration
-from touchline.sql.vocabulary import Restart, Type
+from touchline.core.arrays import Floats, Integers, Mask
+from touchline.core.vocabulary import Restart, Type
+from touchline.models.actions import Actions, ActionValues
+from touchline.models.markov.value_iteration import Transitions, value_iteration
 
 COLUMNS, ROWS = 16, 12
 _GOAL, _LOST = COLUMNS * ROWS, COLUMNS * ROWS + 1
 _MOVES = (Type.PASS, Type.LONG_PASS, Type.CROSS, Type.BALL_CARRY)
 
 
-def learn(batches: Iterable[Actions]) -> dict[str, Any]:
+def train(batches: Iterable[Actions]) -> dict[str, Any]:
     counts = np.zeros((COLUMNS * ROWS, _LOST + 1), np.int64)
     for actions in batches:
         is_shot = actions.is_shot & (actions.restart_id == Restart.OPEN_PLAY)
@@ -30,10 +31,10 @@ def learn(batches: Iterable[Actions]) -> dict[str, Any]:
     return {"threat": threat.reshape(COLUMNS, ROWS).tolist()}
 
 
-def value(learned: dict[str, Any], actions: Actions) -> dict[str, Valued]:
+def rate(learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]:
     threat = np.ravel(learned["threat"])
     after = np.where(_moves(actions)[1], threat[_cell(actions.end_x, actions.end_y)], np.nan)
-    return {"xt": Valued(threat[_cell(actions.x, actions.y)], after)}
+    return {"xt": ActionValues(threat[_cell(actions.x, actions.y)], after)}
 
 
 def _moves(actions: Actions) -> tuple[Mask, Mask]:

@@ -7,7 +7,7 @@ import psycopg2
 import sqlalchemy as sa
 from psycopg2.extensions import parse_dsn
 
-from touchline.sql.errors import TouchlineError
+from touchline.core.errors import TouchlineError
 
 DRIVER = "postgresql+psycopg2"
 # Whatever else in an address could prove that one is its user.

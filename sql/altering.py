@@ -11,7 +11,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 from psycopg2 import errors
 
-from touchline.sql.errors import TouchlineError
+from touchline.core.errors import TouchlineError
 from touchline.sql.tables.base import SCHEMA
 
 LOCK_SECONDS = 1

@@ -4,7 +4,7 @@ from itertools import groupby
 
 import sqlalchemy as sa
 
-from touchline.sql.glossary import glossary
+from touchline.sql.catalogue import Glossary
 
 _INTRODUCTION = """# Data dictionary
 
@@ -27,15 +27,15 @@ _COLUMNS = sa.text("""
 """)
 
 
-def data_dictionary(connection: sa.Connection) -> str:
-    words = glossary()
+def data_dictionary(connection: sa.Connection, glossary: Glossary) -> str:
+    """Markdown that describes the `glossary`'s relations, in its order."""
     lines = [_INTRODUCTION]
-    columns = connection.execute(_COLUMNS, {"names": list(words["views"])})
+    columns = connection.execute(_COLUMNS, {"names": list(glossary.views)})
     for (view, meaning), rows in groupby(columns, lambda row: (row.relation, row.meaning)):
         lines += [f"## {view}", "", meaning, "", "| Column | Type | Meaning |", "|---|---|---|"]
         lines += [f"| `{row.attname}` | {row.type} | {row.description} |" for row in rows]
         lines.append("")
     lines += ["## The schema `store`", "", "| Relation | Meaning |", "|---|---|"]
-    columns = connection.execute(_COLUMNS, {"names": [f"store.{name}" for name in words["store"]]})
+    columns = connection.execute(_COLUMNS, {"names": [f"store.{name}" for name in glossary.store]})
     lines += dict.fromkeys(f"| `{row.relation}` | {row.meaning} |" for row in columns)
     return "\n".join(lines)

@@ -6,10 +6,10 @@ import secrets
 import sqlalchemy as sa
 from psycopg2 import errors, extensions
 
+from touchline.core.errors import TouchlineError
 from touchline.sql.address import for_login
+from touchline.sql.catalogue import Catalogue
 from touchline.sql.database import lock
-from touchline.sql.errors import TouchlineError
-from touchline.sql.glossary import glossary
 from touchline.sql.tables.ledger import reader_login
 
 MOST_CONNECTIONS = 20
@@ -23,20 +23,20 @@ SETTINGS = {
 log = logging.getLogger(__name__)
 
 
-def reader_url(engine: sa.Engine) -> sa.URL:
+def reader_url(engine: sa.Engine, catalogue: Catalogue) -> sa.URL:
     """The read-only login's address. The role is created the first time."""
     try:
-        return _reader_url(engine, hashes_password=True)
+        return _reader_url(engine, catalogue, hashes_password=True)
     except sa.exc.DBAPIError as error:
         if "plaintext password" not in str(error.orig):  # as Neon words its refusal of a hash
             raise
-    return _reader_url(engine, hashes_password=False)
+    return _reader_url(engine, catalogue, hashes_password=False)
 
 
-def grant_reading(connection: sa.Connection) -> None:
+def grant_reading(connection: sa.Connection, catalogue: Catalogue) -> None:
     """To the read-only role if there is one, whether we made it or an administrator did."""
     if _exists(connection):
-        connection.exec_driver_sql(_grant(connection))
+        connection.exec_driver_sql(_grant(connection, catalogue))
 
 
 def limit_reader(connection: sa.Connection) -> None:
@@ -52,21 +52,23 @@ def limit_reader(connection: sa.Connection) -> None:
             log.warning("Ask an administrator to run: %s;", statement)
 
 
-def _reader_url(engine: sa.Engine, hashes_password: bool) -> sa.URL:
+def _reader_url(engine: sa.Engine, catalogue: Catalogue, hashes_password: bool) -> sa.URL:
     with engine.begin() as connection:
         lock(connection, "reader")
         login = connection.execute(reader_login.select()).one_or_none()
-        role, password = login or _create(connection, hashes_password)
+        role, password = login or _create(connection, catalogue, hashes_password)
         return for_login(engine.url, role, password, _database(connection))
 
 
-def _create(connection: sa.Connection, hashes_password: bool) -> tuple[str, str]:
+def _create(
+    connection: sa.Connection, catalogue: Catalogue, hashes_password: bool
+) -> tuple[str, str]:
     role, password = _role(connection), secrets.token_urlsafe(24)
     quoted_role, quoted_database = _quoted_names(connection)
     rules = [
         *_limits(connection),
         f"grant connect on database {quoted_database} to {quoted_role}",
-        _grant(connection),
+        _grant(connection, catalogue),
     ]
     may_create = "select rolsuper or rolcreaterole from pg_roles where rolname = current_user"
     if not connection.scalar(sa.text(may_create)):
@@ -96,9 +98,9 @@ def _limits(connection: sa.Connection) -> list[str]:
     ]
 
 
-def _grant(connection: sa.Connection) -> str:
+def _grant(connection: sa.Connection, catalogue: Catalogue) -> str:
     role, _ = _quoted_names(connection)
-    return f"grant select on {', '.join(glossary()['views'])} to {role}"
+    return f"grant select on {', '.join(catalogue.glossary.views)} to {role}"
 
 
 def _exists(connection: sa.Connection) -> bool:

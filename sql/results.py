@@ -1,11 +1,12 @@
-"""A query's answer, without pandas, whose import would double the time of a quick command."""
+"""Run one of our queries, or one of a user's, and get a ResultSet."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
 from psycopg2 import extensions
+
+from touchline.core.results import BATCH_ROWS, ResultSet
 
 
 def _number(text: Any, cursor: Any) -> int | float | None:
@@ -16,26 +17,20 @@ def _number(text: Any, cursor: Any) -> int | float | None:
 
 
 _NUMERIC = extensions.new_type(extensions.DECIMAL.values, "NUMERIC", _number)
-BATCH_ROWS = 20_000
 
 
-@dataclass
-class Table:
-    columns: list[str]
-    rows: Iterable[Sequence[Any]]
-    type_oids: Sequence[int] = ()
-
-
-def fetch(connection: sa.Connection, statement: str | sa.TextClause, **parameters: Any) -> Table:
+def fetch(
+    connection: sa.Connection, statement: str | sa.TextClause, /, **parameters: Any
+) -> ResultSet:
     result = connection.execute(
         sa.text(statement) if isinstance(statement, str) else statement, parameters
     )
-    return Table(list(result.keys()), result.all())
+    return ResultSet(list(result.keys()), result.all())
 
 
 def fetch_read_only(
     connection: sa.Connection, text: str, parameters: dict[str, Any] | None = None
-) -> Table:
+) -> ResultSet:
     """A user's own query. The rows stream, so read them before the connection closes.
 
     A read-only transaction is not enough, since "commit; delete ..." would leave it. A cursor
@@ -63,6 +58,6 @@ def fetch_read_only(
             batch = next_batch()
 
     first = next_batch()
-    return Table(
+    return ResultSet(
         [c.name for c in cursor.description], rows(first), [c.type_code for c in cursor.description]
     )

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 import sqlalchemy as sa
 
+from touchline.core.errors import TouchlineError
 from touchline.sql.database import job_lock
-from touchline.sql.errors import TouchlineError
 
 VERSION_TABLE = "touchline_version"
 MINIMUM_SERVER = (14,)

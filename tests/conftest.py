@@ -2,21 +2,23 @@ import shutil
 from itertools import count
 
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings
 
-from tests.database import Database
+from support.database import Database
 from touchline.demo.simulate import simulate
-from touchline.sql.embedded.server import EmbeddedServer
+from touchline.sql.server.embedded import EmbeddedServer
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
-SLOWEST_FILES = ("test_real_feeds.py", "test_pressure.py", "test_faults.py", "test_docs.py")
+SLOWEST_FILES = ("test_real_feeds.py", "test_study.py", "test_faults.py", "test_docs.py")
 
 
 def pytest_collection_modifyitems(items):
-    """The slowest go first, so that neither worker is left alone with one at the end."""
-    items.sort(key=lambda item: item.path.name not in SLOWEST_FILES)
+    """The slowest files go first, so that neither worker is left alone with one at the end."""
+    slow_files = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: (item.path.name not in SLOWEST_FILES, item.path not in slow_files))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -37,8 +39,33 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def new_database(server):
+    """Makes a database with Touchline's schema, or with `is_empty` one that has nothing.
+
+    Copying the schema from a template takes a tenth of the time of migrating.
+    """
     numbers = count()
-    return lambda: Database(server.start(f"test_{next(numbers)}"))
+    with Database(server.start("migrated")) as template:
+        template.database.start()
+    url = server.start("postgres")
+    administration = sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
+
+    def new(is_empty=False):
+        name = f"test_{next(numbers)}"
+        if is_empty:
+            return Database(server.start(name))
+        with administration.connect() as connection:
+            connection.exec_driver_sql(f"create database {name} template migrated")
+            connection.exec_driver_sql(f"revoke temporary on database {name} from public")
+        return Database(url.set(database=name))
+
+    return new
+
+
+@pytest.fixture
+def empty_db(new_database):
+    """As a new user has it, before the first command."""
+    with new_database(is_empty=True) as database:
+        yield database
 
 
 @pytest.fixture

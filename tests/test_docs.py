@@ -1,38 +1,13 @@
 """What the docs show must work."""
 
-import os
 import re
-import shlex
 
 import pytest
-from typer.testing import CliRunner
 
-from tests.feeds.outside import write_odds, write_players
-from tests.real_data import ROOT
-from touchline.cli.main import app
+from support.docs import blocks, filled, run_examples
+from support.feeds.outside import write_odds, write_players
+from support.real_data import ROOT
 from touchline.etl.linking.aliases import read_aliases
-from touchline.sql.dictionary import data_dictionary
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
-
-
-def filled(text, names):
-    return re.sub("|".join(names), lambda found: names[found[0]], text)
-
-
-def run_examples(db, page, names):
-    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
-    commands = [shlex.split(filled(line, names), comments=True) for line in lines]
-    # In this process, which spares each a second of imports. It finds `db` as a user's would.
-    assert os.environ["TOUCHLINE_DATABASE_URL"] == db.url
-    ours = [command[1:] for command in commands if command[0] == "touchline"]
-    results = [CliRunner().invoke(app, command, catch_exceptions=False) for command in ours]
-    assert {result.exit_code for result in results} == {0}, [result.stderr for result in results]
-    for program in blocks(page, "python"):
-        exec(program, {})
-
 
 QUERIES = blocks("docs/queries.md", "sql")
 
@@ -43,6 +18,7 @@ def test_the_ten_example_queries_have_answers(rated, number):
     assert len(rated.sql(QUERIES[number])) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", ["README.md", "docs/database.md", "docs/methods.md", "docs/operations.md"]
 )
@@ -53,6 +29,7 @@ def test_commands_and_programs(db, feeds, page, monkeypatch):
     run_examples(db, page, {"NAME": db.top().player[0]})
 
 
+@pytest.mark.slow
 def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
     folder, truth = two_seasons
     monkeypatch.chdir(tmp_path)
@@ -103,6 +80,5 @@ def test_the_example_aliases_can_be_read(tmp_path):
 
 
 def test_the_dictionary_is_current(rated):
-    with rated.engine.connect() as connection:
-        generated = data_dictionary(connection) + "\n"
+    generated = rated.database.dictionary() + "\n"
     assert (ROOT / "docs/dictionary.md").read_text("utf-8") == generated, "run `make dictionary`"

@@ -2,15 +2,20 @@
 
 import pytest
 
-from tests.feeds import damage
-from tests.feeds.opta import read
-from tests.held_out import both_halves
-from tests.models.oracle import count_by_hand, largest_error, stored_counts
-from tests.real_data import DATA, needs_real_data, unpacked
-from touchline.etl.building import build_match
-from touchline.etl.columns import EventColumns
+from support.feeds import damage
+from support.feeds.opta import read
+from support.held_out import both_halves
+from support.oracle import count_by_hand, largest_error, stored_counts
+from support.real_data import DATA, unpacked
+from tests.marks import needs_real_data
+from touchline.etl.match.building import build_match
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.providers import PROVIDERS
 
-pytestmark = needs_real_data
+pytestmark = [
+    pytest.mark.slow,
+    needs_real_data,
+]
 SCORES_DIFFER = """
     select provider_match_id from matches
     where not has_official_score or (home_goals, away_goals) <> (home_event_goals, away_event_goals)
@@ -77,7 +82,10 @@ def test_each_kind_of_damage_is_caught_or_mended_in_twenty_real_matches():
 
         def build(spoil, match=match):
             return build_match(
-                "opta", EventColumns(spoil("opta", match.events)), match.header, None
+                PROVIDERS["opta"].interpret,
+                EventColumns(spoil("opta", match.events)),
+                match.header,
+                None,
             )
 
         sound = build(lambda provider, events: events)

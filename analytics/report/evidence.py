@@ -10,7 +10,7 @@ from touchline.analytics.report import figures
 from touchline.analytics.team_impact import THESIS_SLOPE, team_impact
 from touchline.analytics.validation import steadiness
 from touchline.analytics.validation.protocols import RIVALS
-from touchline.analytics.validation.validate import BASE_RATES, Trial, validate_matches
+from touchline.analytics.validation.validate import BASE_RATES, ValidationOptions, validate_matches
 from touchline.sql.schema import may_write
 
 CELLS = 12  # along and across the pitch, so that the thesis's zones fall on their edges
@@ -48,7 +48,7 @@ def validation(
 ) -> list[Exhibit]:
     if not may_write(connection):
         return [Exhibit("Not tested here", "The tests need a report made with the owner's login.")]
-    tables = validate_matches(connection, Trial([metric]), matches, "report").tables
+    tables = validate_matches(connection, ValidationOptions([metric]), matches, "report").tables
     scores, forecasts = tables["validation_scores"], tables["validation_forecasts"]
     own = scores[scores.metric == metric].drop_duplicates("measure").set_index("measure")
     exhibits = []

@@ -2,43 +2,21 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, cast
+from typing import Concatenate, ParamSpec
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
-from matplotlib.figure import Figure
 from mplsoccer import Pitch
 from numpy.typing import NDArray
 
-from touchline.sql.errors import TouchlineError
-from touchline.sql.files import replacing
+from touchline.core.plotting import COST, EARNED, FAINT, INK, new_axes, save
 
 P = ParamSpec("P")
-EARNED, COST, INK, FAINT = "#12715b", "#c2502f", "#1c2826", "#9aa8a4"  # as in report.css
 _VALUES = LinearSegmentedColormap.from_list("value", [COST, "#ffffff", EARNED])
-
-
-@contextmanager
-def new_axes(size: tuple[float, float] = (4.2, 3)) -> Iterator[Axes]:
-    with matplotlib.rc_context(
-        {
-            "axes.spines.right": False,
-            "axes.spines.top": False,
-            "axes.edgecolor": FAINT,
-            "font.size": 9,
-            "legend.frameon": False,
-            "svg.hashsalt": "touchline",
-            "text.parse_math": False,
-        }
-    ):
-        yield Figure(size, layout="constrained").subplots()
 
 
 def picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
@@ -58,21 +36,6 @@ def picture(draw: Callable[Concatenate[Axes, P], None]) -> Callable[P, str]:
         return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
     return drawn
-
-
-@contextmanager
-def drawing(file: Path, size: tuple[float, float]) -> Iterator[Axes]:
-    """Axes that end up in the file."""
-    kind = file.suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg", "pdf"):
-        raise TouchlineError(f"{file} must end in .png, .svg or .pdf")
-    with new_axes(size) as axes, replacing(file) as draft:
-        yield axes
-        save(axes, draft, kind, dpi=150)
-
-
-def save(axes: Axes, file: Path | io.BytesIO, format: str, **options: Any) -> None:
-    cast(Figure, axes.figure).savefig(file, format=format, bbox_inches="tight", **options)
 
 
 def _pitch(axes: Axes) -> Pitch:

@@ -1,7 +1,8 @@
 """Gathers a season's report from one snapshot of the database, and writes it."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 import pandas as pd
@@ -9,19 +10,38 @@ import sqlalchemy as sa
 
 from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
-from touchline.analytics.profiles import MIN_MINUTES, Profiles
-from touchline.analytics.report import evidence, figures, players, pressure
+from touchline.analytics.report import evidence, figures, players
 from touchline.analytics.report.evidence import CELLS
+from touchline.analytics.scouting.profiles import MIN_MINUTES, Profiles
+from touchline.core.errors import TouchlineError
+from touchline.core.files import replacing
+from touchline.core.frames import records
 from touchline.models.metrics import METRICS
-from touchline.sql.errors import TouchlineError
-from touchline.sql.files import replacing
-from touchline.sql.frames import frame, records
+from touchline.sql.frames import frame
 from touchline.sql.queries import query
 from touchline.sql.schema import reading
 
 
-def write_report(engine: sa.Engine, file: Path, metric: str, within: scope.Scope) -> str:
-    """Returns its title. An existing file is replaced only by a whole report."""
+class Section(NamedTuple):
+    """A part of the report that another system brings."""
+
+    anchor: str
+    label: str  # in the list of contents
+    template: str  # its path within the package. It gets this record as `section`
+    content: Any
+
+
+def write_report(
+    engine: sa.Engine,
+    file: Path,
+    metric: str,
+    within: scope.Scope,
+    sections: Sequence[Callable[[sa.Connection, pd.DataFrame], Section]] = (),
+) -> str:
+    """Write the latest season `within` the scope to `file`, and return the report's title.
+
+    Each of `sections` is given the season's matches. A file is replaced only by a whole report.
+    """
     if file.suffix.lower() not in (".html", ".htm"):
         raise TouchlineError(f"{file} must end in .html")
     if not file.parent.is_dir():
@@ -30,11 +50,14 @@ def write_report(engine: sa.Engine, file: Path, metric: str, within: scope.Scope
         metric = rated_metric(connection, metric)
         matches = scope.latest_season(within.narrow(scope.rated_matches(connection)))
         content = _content(connection, metric, matches)
-    loader = jinja2.PackageLoader("touchline.analytics.report", ".")
+        content["sections"] = [section(connection, matches) for section in sections]
+    loader = jinja2.PackageLoader("touchline", ".")
     templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     with replacing(file) as draft:
-        draft.write_text(templates.get_template("report.html").render(content), "utf-8")
+        draft.write_text(
+            templates.get_template("analytics/report/report.html").render(content), "utf-8"
+        )
     return content["title"]
 
 
@@ -71,7 +94,6 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
         "value_maps": evidence.value_maps(values),
         "validation": evidence.validation(connection, metric, matches, played),
         "team_effects": evidence.team_effects(connection, metric, matches.pool.iloc[0]),
-        "pressure": pressure.section(connection, matches),
         "data": {
             "types": ["overall", *by_type.columns],
             "positions": players.POSITION_NAMES,

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from touchline.analytics import scope
-from touchline.analytics.profiles import KEY, Filters, Profiles
-from touchline.analytics.similarity import Likeness, neighbours
-from touchline.sql.frames import records
-from touchline.sql.vocabulary import OUTFIELD
+from touchline.analytics.scouting.profiles import KEY, Filters, Profiles
+from touchline.analytics.scouting.similarity import SimilarityOptions, neighbours
+from touchline.core.frames import records
+from touchline.core.vocabulary import OUTFIELD
 
 POSITION_NAMES = dict(
     zip(
@@ -53,7 +53,9 @@ def pages(
 
     similar: dict[int, list[list[float]]] = {}
     if is_regular.sum() > 1:
-        found = neighbours(profiles, by_type, pd.Series(True, players.index), Likeness(), Filters())
+        found = neighbours(
+            profiles, by_type, pd.Series(True, players.index), SimilarityOptions(), Filters()
+        )
         for key, target, distance in zip(
             found[KEY].itertuples(False, None), found.index, found.distance, strict=True
         ):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from touchline.analytics.validation.ordinal import OUTCOMES, Floats, regress
+from touchline.analytics.validation.ordinal import OUTCOMES, regress
 from touchline.analytics.validation.scores import SEED, brier
+from touchline.core.arrays import Floats
 
 FOLDS = 10
 FIRST_MATCHDAY = 10

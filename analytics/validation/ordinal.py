@@ -4,14 +4,14 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import special
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
+from touchline.core.arrays import Floats
+
 OUTCOMES = ["away_win", "draw", "home_win"]
 FEWEST_MATCHES = 20
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from touchline.analytics.history import History
 from touchline.analytics.validation import forecasts
 from touchline.analytics.validation.forecasts import Fold, Forecast
 from touchline.analytics.validation.refits import refits_of
+from touchline.core.errors import TouchlineError
 from touchline.models.metrics import DEFAULT_METRIC, METRICS
 from touchline.models.plus_minus import plus_minus
-from touchline.sql.errors import TouchlineError
 
 RIVALS = ELO, STRENGTH, PLUS_MINUS, ELO_AND_RATING, PREDICT, WITHOUT_LINE_UPS = (
     "elo",

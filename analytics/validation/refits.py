@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
-from touchline.analytics.actions import read_actions
-from touchline.analytics.paths import read_impacts
 from touchline.analytics.scope import linked_players
-from touchline.analytics.subsets import Subsets, distinct
-from touchline.models.markov import MODELS, ModelSettings
-from touchline.models.metrics import learner
-from touchline.models.worth import earned
+from touchline.analytics.validation.subsets import SubsetFitter, distinct
+from touchline.models.markov.settings import MODELS, ModelSettings
+from touchline.models.markov.values import earned
+from touchline.models.metrics import trainer_of
+from touchline.sql.actions import read_actions
+from touchline.sql.markov_arrays import read_impacts
 
 _FIT = sa.text("""
     select settings, settings_digest, edition_id
@@ -28,7 +28,7 @@ class MarkovRefits:
     ) -> None:
         fit = connection.execute(_FIT, {"pool": pool, "model": model}).one()
         settings = msgspec.convert(fit.settings, ModelSettings)
-        self.subsets = Subsets(connection, settings, fit.settings_digest, match_ids)
+        self.subsets = SubsetFitter(connection, settings, fit.settings_digest, match_ids)
         self.impacts, self.players = (
             read_impacts(connection, fit.edition_id),
             linked_players(connection),
@@ -53,15 +53,15 @@ class LearnedRefits:
     """Training is slow, so a model stands until there are twice as many matches to learn from."""
 
     def __init__(self, connection: sa.Connection, model: str, match_ids: list[int]) -> None:
-        self.connection, self.learner, self.match_ids = connection, learner(model), match_ids
+        self.connection, self.trainer, self.match_ids = connection, trainer_of(model), match_ids
         self.lessons, self.ratings = 0, pd.DataFrame()
 
     def rate(self, learned_from: Sequence[int]) -> pd.DataFrame:
         if len(learned_from) >= 2 * self.lessons:
-            learned = self.learner.learn(read_actions(self.connection, learned_from))
+            learned = self.trainer.train(read_actions(self.connection, learned_from))
             parts = []
             for actions in read_actions(self.connection, self.match_ids):
-                valued = self.learner.value(learned, actions)
+                valued = self.trainer.rate(learned, actions)
                 values = pd.DataFrame({name: v.after - v.before for name, v in valued.items()})
                 values = values.assign(
                     match_id=actions.match_id, record_id=actions.player_record_id

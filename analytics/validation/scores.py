@@ -12,7 +12,7 @@ SEED = 2017
 FEWEST = 5  # below this, a correlation is mostly chance, and a resample often has none
 
 
-class Score(NamedTuple):
+class Estimate(NamedTuple):
     value: float
     low: float
     high: float
@@ -24,23 +24,23 @@ def brier(forecasts: ArrayLike, outcomes: ArrayLike) -> NDArray[np.float64]:
     return ((np.asarray(forecasts) - np.eye(3)[np.asarray(outcomes, int)]) ** 2).mean(axis=1)
 
 
-def mean(values: ArrayLike) -> Score | None:
+def mean(values: ArrayLike) -> Estimate | None:
     return _bootstrap(np.mean, values)
 
 
-def skill(errors: ArrayLike, reference_errors: ArrayLike) -> Score | None:
+def skill(errors: ArrayLike, reference_errors: ArrayLike) -> Estimate | None:
     """The Brier skill score. Matches are resampled in pairs."""
     return _bootstrap(
         lambda ours, theirs, axis: 1 - ours.mean(axis) / theirs.mean(axis), errors, reference_errors
     )
 
 
-def gain(errors: ArrayLike, reference_errors: ArrayLike) -> Score | None:
+def gain(errors: ArrayLike, reference_errors: ArrayLike) -> Estimate | None:
     """How much lower the Brier score is, match by match."""
     return mean(np.subtract(reference_errors, errors))
 
 
-def correlation(one: ArrayLike, other: ArrayLike) -> Score | None:
+def correlation(one: ArrayLike, other: ArrayLike) -> Estimate | None:
     return _bootstrap(_pearson, one, other)
 
 
@@ -49,7 +49,7 @@ def _pearson(one: NDArray[Any], other: NDArray[Any], axis: int) -> NDArray[Any]:
     return (one * other).sum(axis) / np.sqrt((one**2).sum(axis) * (other**2).sum(axis))
 
 
-def _bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Score | None:
+def _bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Estimate | None:
     """Over the cases that every sample has. None where too few are left."""
     cases = np.array(samples, float)
     cases = cases[:, ~np.isnan(cases).any(axis=0)]
@@ -64,4 +64,4 @@ def _bootstrap(statistic: Callable[..., Any], *samples: ArrayLike) -> Score | No
     if np.isnan(value):
         return None
     low, high = np.nanquantile(resampled, [(1 - LEVEL) / 2, (1 + LEVEL) / 2])
-    return Score(float(value), float(low), float(high), cases.shape[1])
+    return Estimate(float(value), float(low), float(high), cases.shape[1])

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from touchline.analytics.scope import SEASON
-from touchline.analytics.validation.scores import Score, correlation
+from touchline.analytics.validation.scores import Estimate, correlation
 
 STARTS_IN_EACH_HALF = 8
 STARTS_FOR_AGREEMENT = 10
@@ -20,11 +20,11 @@ def halves(
     return odd.mean().align(even.mean()[even.size() >= fewest], join="inner")
 
 
-def reliability(starts: pd.DataFrame, fewest: int = STARTS_IN_EACH_HALF) -> Score | None:
+def reliability(starts: pd.DataFrame, fewest: int = STARTS_IN_EACH_HALF) -> Estimate | None:
     return correlation(*halves(starts, fewest))
 
 
-def net_reliability(starts: pd.DataFrame, fewest: int = STARTS_IN_EACH_HALF) -> Score | None:
+def net_reliability(starts: pd.DataFrame, fewest: int = STARTS_IN_EACH_HALF) -> Estimate | None:
     """The same, of what is left when position and then team are taken out."""
     value = starts.value - starts.groupby("position").value.transform("mean")
     value -= value.groupby([starts.team_id, starts.season]).transform("mean")
@@ -42,11 +42,11 @@ def per90(played: pd.DataFrame) -> "pd.Series[float]":
     return (90 * seasons.value / seasons.minutes)[seasons.minutes >= SEASON_MINUTES]
 
 
-def agreement(one: "pd.Series[float]", other: "pd.Series[float]") -> Score | None:
+def agreement(one: "pd.Series[float]", other: "pd.Series[float]") -> Estimate | None:
     return correlation(*one.align(other, join="inner"))
 
 
-def inter_season(ratings: "pd.Series[float]") -> dict[str, Score | None]:
+def inter_season(ratings: "pd.Series[float]") -> dict[str, Estimate | None]:
     """For each pair of successive years."""
     years = ratings.unstack("season_year")
     return {

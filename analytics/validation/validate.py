@@ -10,13 +10,14 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope
-from touchline.analytics.lookup import pick, rated_metric, rated_metrics
+from touchline.analytics.lookup import rated_metric, rated_metrics
 from touchline.analytics.studies import Answer
 from touchline.analytics.validation import forecasts, protocols, scores, steadiness
 from touchline.analytics.validation.ordinal import OUTCOMES
-from touchline.analytics.validation.scores import Score
+from touchline.analytics.validation.scores import Estimate
+from touchline.core.errors import TouchlineError
+from touchline.core.names import pick
 from touchline.models.metrics import METRICS
-from touchline.sql.errors import TouchlineError
 from touchline.sql.frames import frame
 from touchline.sql.schema import may_write
 
@@ -27,13 +28,13 @@ BASE_RATES = "base rates"
 _ABOUT = ["pool", "scope", "protocol", "metric"]
 
 # A metric, a measure, what it is measured against, and the score if there is one.
-Finding = tuple[str, str, str | None, Score | None]
+Finding = tuple[str, str, str | None, Estimate | None]
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Trial:
+class ValidationOptions:
     metrics: Sequence[str] = ()
     protocol: Protocol = "walk-forward"
     bookmaker: str | None = None
@@ -41,13 +42,13 @@ class Trial:
     min_starts: int = steadiness.STARTS_IN_EACH_HALF
 
 
-def validate(connection: sa.Connection, trial: Trial, within: scope.Scope) -> Answer:
+def validate(connection: sa.Connection, trial: ValidationOptions, within: scope.Scope) -> Answer:
     matches = within.narrow(scope.rated_matches(connection))
     return validate_matches(connection, trial, matches, within.label(matches))
 
 
 def validate_matches(
-    connection: sa.Connection, trial: Trial, matches: pd.DataFrame, label: str
+    connection: sa.Connection, trial: ValidationOptions, matches: pd.DataFrame, label: str
 ) -> Answer:
     """Each pool on its own."""
     if trial.protocol not in get_args(Protocol):
@@ -78,18 +79,21 @@ def validate_matches(
     columns = [*_ABOUT, "match_id", "fold", "rating_lead", *OUTCOMES[::-1], "brier"]
     tables = {
         "validation_scores": pd.DataFrame(
-            found, None, [*_ABOUT, "measure", "against", *Score._fields]
+            found, None, [*_ABOUT, "measure", "against", *Estimate._fields]
         ),
         "validation_folds": pd.DataFrame(folds),
         "validation_forecasts": pd.concat(forecast)[columns] if forecast else pd.DataFrame(),
     }
     options = {"first_matchday": trial.first_matchday, "min_starts": trial.min_starts}
-    is_plain = trial == Trial(trial.metrics, trial.protocol)
+    is_plain = trial == ValidationOptions(trial.metrics, trial.protocol)
     return Answer(tables, ["scope", "protocol"], options, is_plain)
 
 
 def _forecast(
-    connection: sa.Connection, trial: Trial, matches: pd.DataFrame, played: dict[str, pd.DataFrame]
+    connection: sa.Connection,
+    trial: ValidationOptions,
+    matches: pd.DataFrame,
+    played: dict[str, pd.DataFrame],
 ) -> tuple[dict[str, pd.DataFrame], list[dict[str, object]]]:
     """The forecasts of each metric and rival, and every fold's regression."""
     if trial.protocol == "thesis":
@@ -107,7 +111,7 @@ def _forecast(
 
 
 def _accuracy(
-    connection: sa.Connection, trial: Trial, forecast: dict[str, pd.DataFrame]
+    connection: sa.Connection, trial: ValidationOptions, forecast: dict[str, pd.DataFrame]
 ) -> Iterator[Finding]:
     if not forecast:
         return
@@ -138,7 +142,7 @@ def _accuracy(
 
 
 def _correlations(
-    connection: sa.Connection, trial: Trial, played: dict[str, pd.DataFrame]
+    connection: sa.Connection, trial: ValidationOptions, played: dict[str, pd.DataFrame]
 ) -> Iterator[Finding]:
     imported = frame(connection, "select * from outside_ratings order by source")
     seasons = {metric: steadiness.per90(rows) for metric, rows in played.items()}

@@ -2,34 +2,39 @@
 
 from pathlib import Path
 
-from touchline.etl.sheets import Sheet, read_sheets
-from touchline.sql.vocabulary import PROVIDERS
+from touchline.etl.providers import PROVIDERS
+from touchline.etl.tabular.formats import TableFormat
+from touchline.etl.tabular.reader import read_tables
+from touchline.etl.tabular.table import InputTable
 
 COLUMNS = ("kind", "alias", "same_as")
 KINDS = ("player", "team", "competition")
+_TABLE = TableFormat(
+    "an alias file", {name: [name] for name in COLUMNS}, COLUMNS, is_typed_by_hand=True
+)
 
 
 def read_aliases(path: Path) -> list[dict[str, str]]:
     rows: dict[tuple[str, str], dict[str, str]] = {}
-    for sheet in read_sheets(path, {name: [name] for name in COLUMNS}, [[c] for c in COLUMNS]):
-        for line, (kind, alias, same_as) in enumerate(zip(*map(sheet.texts, COLUMNS), strict=True)):
+    for table in read_tables(path, _TABLE):
+        for line, (kind, alias, same_as) in enumerate(zip(*map(table.texts, COLUMNS), strict=True)):
             if (kind := kind.lower()) not in KINDS:
-                raise sheet.error(line, f"kind cannot be {kind!r}; use {', '.join(KINDS)}")
+                raise table.error(line, f"kind cannot be {kind!r}; use {', '.join(KINDS)}")
             if kind == "competition" and not same_as:
-                raise sheet.error(line, "same_as is missing")
+                raise table.error(line, "same_as is missing")
             if kind != "competition" and same_as:
-                same_as = _provider_id(same_as, sheet, line, "same_as")
-            alias = _provider_id(alias, sheet, line, "alias")
+                same_as = _provider_id(same_as, table, line, "same_as")
+            alias = _provider_id(alias, table, line, "alias")
             row = {"kind": kind, "alias": alias, "same_as": same_as}
             if rows.setdefault((kind, alias), row) != row:
-                raise sheet.error(line, f"alias {alias} is given twice, differently")
+                raise table.error(line, f"alias {alias} is given twice, differently")
     return list(rows.values())
 
 
-def _provider_id(text: str, sheet: Sheet, line: int, field: str) -> str:
+def _provider_id(text: str, table: InputTable, line: int, field: str) -> str:
     provider, _, id = (part.strip() for part in text.partition(":"))
     if provider.lower() not in PROVIDERS or not id:
-        raise sheet.error(
+        raise table.error(
             line,
             f"{field} cannot be {text!r}; write provider:id, with one of {', '.join(PROVIDERS)}",
         )

@@ -7,7 +7,7 @@ from itertools import chain, combinations, product
 
 from touchline.etl.linking.records import Fixture, Groups, Pair, Record
 from touchline.etl.linking.spelling import player_names_agree, team_names_agree
-from touchline.sql.vocabulary import PROVIDERS
+from touchline.etl.providers import rank_of
 
 SAME_DAY = timedelta(hours=26)  # some feeds give only a date, or no time zone
 SHARED_PLAYERS = 5  # clubs of one name are one club if so many of their players' names agree
@@ -59,7 +59,7 @@ def find_duplicates(teams: Groups, fixtures: list[Fixture]) -> dict[Fixture, Fix
 
 def _preference(fixture: Fixture) -> tuple[bool, int, tuple[datetime, datetime], str]:
     """One that can be rated, then the first provider's, then the latest delivery."""
-    rank = -PROVIDERS.index(fixture.provider)
+    rank = -rank_of(fixture.provider)
     return not fixture.is_held, rank, fixture.delivered_at, fixture.provider_match_id
 
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.etl.deliveries import UNDATED
+from touchline.etl.feed import UNDATED
 from touchline.etl.linking import evidence
 from touchline.etl.linking.competitions import tell_namesakes_apart
 from touchline.etl.linking.records import Fixture, Groups, Record
+from touchline.etl.providers import rank_of
 from touchline.sql.queries import query
 from touchline.sql.tables.matches import appearances, matches
 from touchline.sql.tables.records import aliases, linkings, player_records, team_records, unlinked
-from touchline.sql.vocabulary import PROVIDERS
 
 _FIXTURES = sa.text("""
     select
@@ -101,7 +101,7 @@ def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups:
         oldest = min(record.record_id for record in group)
         shown = min(
             group,
-            key=lambda r: (not r.name, not r.birth_date, PROVIDERS.index(r.provider), r.alias),
+            key=lambda r: (not r.name, not r.birth_date, rank_of(r.provider), r.alias),
         )
         rows += [{"id": r.record_id, "linked_to": oldest, "is_shown": r is shown} for r in group]
     if rows:

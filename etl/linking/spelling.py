@@ -3,10 +3,10 @@
 import re
 from functools import cache
 
-from touchline.etl.feed import Sheet
+from touchline.core.names import words
+from touchline.core.vocabulary import Gender
+from touchline.etl.feed import MatchSheet
 from touchline.etl.linking.records import Record
-from touchline.sql.names import words
-from touchline.sql.vocabulary import Gender
 
 _CLUB_WORDS = {
     "fc",
@@ -34,7 +34,7 @@ _WOMENS_COMPETITION = re.compile(
 )
 
 
-def gender_by_name(sheet: Sheet) -> Gender | None:
+def gender_by_name(sheet: MatchSheet) -> Gender | None:
     """Women, if the competition's name says so or both teams' names do. Men's names do not say."""
     are_womens_teams = all("women" in _team_words(s.name)[1] for s in (sheet.home, sheet.away))
     is_womens_competition = _WOMENS_COMPETITION.search(" ".join(words(sheet.competition or "")))

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from touchline.sql import privileges, views
+from touchline.core.errors import TouchlineError
+from touchline.core.files import replacing
+from touchline.sql import privileges
 from touchline.sql.address import plain_url
 from touchline.sql.altering import drop_everything
 from touchline.sql.backup.left_out import find_left_out
+from touchline.sql.catalogue import Catalogue
 from touchline.sql.database import job_lock
-from touchline.sql.errors import TouchlineError
-from touchline.sql.files import replacing
 from touchline.sql.reader_role import grant_reading
 from touchline.sql.schema import migrate, stored_revision
 from touchline.sql.tables import SCHEMA, metadata
@@ -62,7 +63,7 @@ def backup(engine: sa.Engine, programs: Programs, file: Path) -> list[str]:
     return left_out.names
 
 
-def restore(engine: sa.Engine, programs: Programs, file: Path) -> list[str]:
+def restore(engine: sa.Engine, programs: Programs, file: Path, catalogue: Catalogue) -> list[str]:
     """Returns the statements of other people's objects that this server refused.
 
     It loads into an empty database only, so that a slip of the hand cannot cost a night's work.
@@ -76,7 +77,7 @@ def restore(engine: sa.Engine, programs: Programs, file: Path) -> list[str]:
         entries = listing.stdout.splitlines()
         if not (ours := [entry for entry in entries if _OUR_ENTRY.match(entry)]):
             raise not_ours
-        _refuse_unless_empty(connection)
+        _refuse_unless_empty(connection, catalogue)
         drop_everything(connection)
         before = privileges.own_objects(connection)
         connection.commit()
@@ -92,16 +93,16 @@ def restore(engine: sa.Engine, programs: Programs, file: Path) -> list[str]:
     migrate(engine)
     with engine.begin() as connection:
         before = privileges.own_objects(connection)
-        views.renew(connection)  # in case that one of them was among the failures
+        catalogue.renew(connection)  # in case that one of them was among the failures
         privileges.revoke_default_grants(connection, privileges.own_objects(connection) - before)
-        grant_reading(connection)
+        grant_reading(connection, catalogue)
         connection.exec_driver_sql(f"analyze {', '.join(metadata.tables)}")
     return failures
 
 
-def _refuse_unless_empty(connection: sa.Connection) -> None:
+def _refuse_unless_empty(connection: sa.Connection, catalogue: Catalogue) -> None:
     if not stored_revision(connection):
-        views.refuse_clashes(connection, None)
+        catalogue.refuse_clashes(connection, None)
         return
     present = sa.inspect(connection).get_table_names(SCHEMA)
     for table in metadata.sorted_tables:

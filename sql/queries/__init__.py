@@ -5,7 +5,10 @@ from importlib.resources import files
 
 import sqlalchemy as sa
 
+from touchline.sql.encoding import read_sql
+
 
 @cache
 def query(name: str) -> sa.TextClause:
-    return sa.text((files(__name__) / f"{name}.sql").read_text("utf-8"))
+    """The statement in this folder's file `name`.sql, whose parameters are written :like_this."""
+    return sa.text(read_sql(files(__name__) / f"{name}.sql"))

@@ -44,7 +44,7 @@ steps as (
 insert into store.transitions (fit_id, from_state_id, type_id, to_state_id, next_sign, occurrences)
 select :fit_id, from_state_id, type_id, to_state_id, next_sign, sum(occurrences)
 from steps
-where type_id < :shared
+where not store.is_shared(type_id)
 group by from_state_id, type_id, to_state_id, next_sign
 having sum(occurrences) > 0
 order by from_state_id, type_id, to_state_id, next_sign  -- the index fills fastest in its own order

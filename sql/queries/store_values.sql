@@ -27,7 +27,7 @@ counted_states as (
     union all
     select to_state_id, sum(occurrences)
     from store.transitions
-    where fit_id = :fit_id and to_state_id < 10
+    where fit_id = :fit_id and store.is_absorbing(to_state_id)
     group by to_state_id
 )
 

@@ -22,7 +22,7 @@ model_settings = sa.Table(
 
 # A row is a whole match, so that a nightly fit works out only the new ones, and a replaced
 # match takes its paths with it. Every fit reads every step, and the server's cost is by the array
-# item, so a step is packed into two. The function store.steps shows the layout.
+# item, so a step is packed into two. models/markov/encoding.py has the layout.
 state_paths = sa.Table(
     "state_paths",
     metadata,
@@ -58,26 +58,33 @@ action_values = sa.Table(
     required("values_after", ARRAY(sa.Double)),
 )
 
+# One model fitted to one pool. It is a draft until it has an edition of match ratings.
 fits = sa.Table(
     "fits",
     metadata,
     serial("fit_id"),
     required("pool", sa.Text),
     required("model", sa.Text),
-    required("settings", JSONB),
+    optional("settings", JSONB(none_as_null=True)),  # this, iterations and residual: Markov only
     required("settings_digest", sa.Text),
     required("match_ids", ARRAY(sa.Integer)),
     required("matches_digest", sa.Text),
-    required("iterations", sa.Integer),
-    required("residual", sa.Double),
+    optional("iterations", sa.Integer),
+    optional("residual", sa.Double),
     required("fitted_at", Timestamp, default="now()"),
     required("is_pinned", sa.Boolean, default="false"),
     optional("edition_id", sa.Integer),
     optional("inputs_digest", sa.Text),
-    optional("learned", JSONB),
     sa.Index(
         None, "pool", "model", unique=True, postgresql_where=sa.text("edition_id is not null")
     ),
+)
+
+trained_fits = sa.Table(
+    "trained_fits",
+    metadata,
+    key("fit_id", sa.Integer, owned_by(fits.c.fit_id)),
+    required("learned", JSONB),
 )
 
 states = sa.Table(

@@ -125,6 +125,17 @@ appearances = sa.Table(
     sa.Index(None, "player_record_id"),
 )
 
+cards = sa.Table(
+    "cards",
+    metadata,
+    key("match_id", sa.Integer, owned_by(matches.c.match_id)),
+    key("period", sa.SmallInteger),
+    key("clock_seconds", sa.Double),
+    key("provider_player_id", sa.Text),
+    key("is_dismissal", sa.Boolean),
+    key("is_home", sa.Boolean),
+)
+
 findings = sa.Table(
     "findings",
     metadata,

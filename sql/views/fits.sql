@@ -1,13 +1,14 @@
+-- A trained model has no settings and no value iteration, which this view shows as {} and 0.
 create or replace view fits as
 select
     fit_id,
     pool,
     model,
-    settings,
+    coalesce(settings, '{}') as settings,
     cardinality(match_ids) as matches,
     match_ids,
-    iterations,
-    residual,
+    coalesce(iterations, 0) as iterations,
+    coalesce(residual, 0) as residual,
     fitted_at,
     is_pinned
 from store.fits
@@ -18,27 +19,33 @@ select metric, version, pool, model, fit_id
 from store.fit_metrics
 join store.fits using (edition_id);
 
--- A state's id spells its context in decimal digits; queries/state_paths.sql writes them.
--- A variable that the model leaves out is 0. Ids under 10 are the absorbing states.
+-- A context variable that the model leaves out is 0 in the id, and null here.
 create or replace view states as
 select
     fit_id,
     pool,
     model,
     state_id,
-    (array['home', 'away', 'none', 'own', 'opponent'])[state_id / 100000000] as team,
-    nullif(state_id / 10000000 % 10, 0) - 2 as match_status,
-    nullif(state_id / 100000 % 100, 0) as period,
-    nullif(state_id / 100 % 1000, 0) as zone,
-    case when state_id >= 10 and settings ->> 'kind' = 'chain' then store.action_name(state_id % 100) end as type,
+    store.stateteam_name(store.state_team(state_id)) as team,
+    nullif(store.state_match_status(state_id), 0) - ${MatchStatus.LEVEL} as match_status,
+    nullif(store.state_period(state_id), 0) as period,
+    nullif(store.state_zone(state_id), 0) as zone,
     case
-        when state_id <= 2 and settings ->> 'view' = 'actor' then (array['goal_for', 'goal_against'])[state_id]
-        else (array['home_goal', 'away_goal', 'period_end', 'keeper_control', 'ball_out'])[state_id]
+        when settings ->> 'kind' = 'chain' and not store.is_absorbing(state_id)
+        then store.action_name(store.state_detail(state_id))
+    end as type,
+    case
+        when settings ->> 'view' = 'home' and state_id = ${Absorbing.GOAL_FOR} then 'home_goal'
+        when settings ->> 'view' = 'home' and state_id = ${Absorbing.GOAL_AGAINST} then 'away_goal'
+        else store.absorbing_name(state_id)
     end as absorbing,
     occurrences,
     reward,
     value,
-    case when state_id >= 10 and settings -> 'context' ? 'restart' then store.restart_name(state_id % 100) end as restart,
+    case
+        when settings -> 'context' ? 'restart' and not store.is_absorbing(state_id)
+        then store.restart_name(store.state_detail(state_id))
+    end as restart,
     coalesce(smoothed_value, value) as smoothed_value,
     swing
 from store.states
@@ -78,8 +85,10 @@ select
     path.match_id,
     step.seq,
     step.player_record_id,
-    -- From 100, the step of a foul's victim (20) or a pass's receiver (11).
-    cast(case when step.type_id < 100 then step.type_id % 30 when step.type_id = 119 then 20 else 11 end as smallint) as type_id,
+    cast(case
+        when store.is_shared(step.type_id) then store.sharer_type_id(store.unshared(step.type_id))
+        else store.action_type_id(step.type_id)
+    end as smallint) as type_id,
     step.state_id,
     step.next_state_id,
     step.actor_sign * pair.q_value as q_value,
@@ -100,7 +109,7 @@ left join (
         coalesce(swing, 0) as swing
     from store.state_action_pairs
     join store.states using (fit_id, state_id)
-) as pair on (pair.fit_id, pair.state_id, pair.type_id) = (f.fit_id, step.state_id, step.type_id % 100)
+) as pair on (pair.fit_id, pair.state_id, pair.type_id) = (f.fit_id, step.state_id, store.unshared(step.type_id))
 left join store.states as next_state
     on (next_state.fit_id, next_state.state_id) = (f.fit_id, step.next_state_id);
 

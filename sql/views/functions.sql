@@ -13,21 +13,23 @@ return case
         + (columns / 2 * own_rows + 1)
 end;
 
--- 1 forward, 2 sideways and 3 backward, split at 45 degrees on the pitch. Without an end, sideways.
+-- Split at 45 degrees on a pitch of 105 by 68 m. A pass without an end is sideways.
 create or replace function store.direction(x real, y real, end_x real, end_y real)
 returns integer immutable parallel safe
 return case
-    when 105 * (end_x - x) > 68 * abs(end_y - y) then 1
-    when 105 * (x - end_x) > 68 * abs(end_y - y) then 3
-    else 2
+    when 105 * (end_x - x) > 68 * abs(end_y - y) then ${Direction.FORWARD}
+    when 105 * (x - end_x) > 68 * abs(end_y - y) then ${Direction.BACKWARD}
+    else ${Direction.SIDEWAYS}
 end;
 
-create or replace function store.direction_name(id integer) returns text immutable parallel safe
-return (array['forward', 'sideways', 'backward'])[id];
-
--- An action's id is its type's, plus 30 times its direction if the model splits passes.
+-- Such as 'shot', or 'pass_forward' in a model that splits passes.
 create or replace function store.action_name(id integer) returns text immutable parallel safe
-return store.type_name(id % 30) || coalesce('_' || store.direction_name(id / 30), '');
+return store.type_name(store.action_type_id(id))
+    || coalesce('_' || store.direction_name(store.action_direction(id)), '');
+
+-- The involvement of the player who shares an action: a foul's victim, or a pass's receiver.
+create or replace function store.sharer_type_id(action_id integer) returns integer immutable parallel safe
+return case when action_id = ${Type.FOUL_COMMITTED} then ${Type.FOULED} else ${Type.BALL_RECEIVED} end;
 
 -- For feeds without formations. Width is the mean distance from the pitch's long axis, so that a
 -- winger who swaps flanks stays wide. The thresholds are fitted to Opta's formation slots.
@@ -75,7 +77,7 @@ end;
 create or replace function store.season_year(season text) returns integer immutable parallel safe
 return cast(substring(season from '\d{4}') as integer);
 
--- A stored path, unpacked. analytics/paths.py reads the same bits.
+-- A stored path, unpacked. Its type_id is the action's id, and each sign is 1 or -1.
 create or replace function store.steps(moves bigint[], actors bigint[])
 returns table (
     seq integer, player_record_id integer, type_id smallint, result_id smallint, actor_sign smallint,
@@ -83,14 +85,14 @@ returns table (
 ) immutable parallel safe
 begin atomic
     select
-        cast(actor >> 16 & 65535 as integer),
-        nullif(cast(actor >> 32 as integer), 0),
-        cast(actor >> 8 & 255 as smallint),
-        cast(actor >> 2 & 63 as smallint),
-        cast(1 - (actor & 2) as smallint),
-        cast(1 - 2 * (actor & 1) as smallint),
-        cast(move >> 32 as integer),
-        cast(move & 2147483647 as integer)
+        store.actor_seq(actor),
+        nullif(store.actor_player_record_id(actor), 0),
+        cast(store.actor_action_id(actor) as smallint),
+        cast(store.actor_result_id(actor) as smallint),
+        cast(1 - 2 * store.actor_is_opponents_view(actor) as smallint),
+        cast(1 - 2 * store.actor_view_turns(actor) as smallint),
+        store.move_state_id(move),
+        store.move_next_state_id(move)
     from (
         -- The series tells the planner that a match has about a thousand steps; unnest would suggest ten.
         select generate_series(1, cardinality(moves)), unnest(moves) as move, unnest(actors) as actor

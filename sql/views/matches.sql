@@ -152,6 +152,12 @@ from store.placed_appearances
 join teams using (team_id)
 join players using (player_id);
 
+create or replace view cards as
+select match_id, period, clock_seconds, is_home, provider_player_id, is_dismissal
+from store.cards
+join store.matches using (match_id)
+where duplicate_of is null;
+
 create or replace view findings as
 select
     match_id,
@@ -189,7 +195,7 @@ from (
         count(*) as passes
     from store.involvements
     join store.counted_matches using (match_id)
-    where type_id <= 3 and not is_held
+    where type_id in (${Type.PASS}, ${Type.LONG_PASS}, ${Type.CROSS}) and not is_held
     group by 1, 2, 3, 4, 5, 6
 ) as by_record
 join store.player_records on record_id = player_record_id

@@ -57,3 +57,9 @@ from store.outside_results
 cross join unnest(array[home_name, away_name]) as name
 group by division, name
 having count(match_id) = 0;
+
+create or replace view club_context as
+select kind, own.team_id, other.team_id as other_team_id, day, value
+from store.club_facts
+join store.team_records as own on own.record_id = team_record_id
+left join store.team_records as other on other.record_id = other_record_id;

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from tests.feeds.outside import write_odds
+from support.feeds.outside import write_odds
+from touchline.core.errors import TouchlineError
 from touchline.models.plus_minus import plus_minus
 from touchline.models.team_strength import Results, elo_leads, kalman_leads
-from touchline.sql.errors import TouchlineError
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("leads", [elo_leads, kalman_leads])

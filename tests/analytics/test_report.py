@@ -6,7 +6,9 @@ import subprocess
 import pytest
 from lxml import html
 
-from tests.feeds.opta import as_ma3
+from support.feeds.opta import as_ma3
+
+pytestmark = pytest.mark.slow
 
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
 NASTY = "</script><img src=x onerror=alert(1)>"

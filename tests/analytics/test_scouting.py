@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 from scipy import spatial
 
-from tests.database import Database
-from tests.feeds.opta import as_ma3
-from tests.feeds.outside import players_of, write_players
+from support.database import Database
+from support.feeds.opta import as_ma3
+from support.feeds.outside import players_of, write_players
 from touchline.analytics.studies import Answer, study
+from touchline.core.errors import TouchlineError
 from touchline.sql.address import parse_url
-from touchline.sql.errors import TouchlineError
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +141,8 @@ def test_the_underpriced_star_is_the_best_bargain(scouted, priced):
     )
     assert priced in scouted.cli("bargains", "--position=CM", "--limit=1").stdout
     assert scouted.bargains(position="CM").surplus[0] == found.surplus[0]
+    assert scouted.bargains(limit=5).equals(found.head(5))
+    assert scouted.bargains(max_value="25m").equals(scouted.bargains(max_value=25e6))
 
 
 def test_prices_that_were_never_imported_are_asked_for(rated):

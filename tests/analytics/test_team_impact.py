@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from touchline.analytics import team_impact
-from touchline.sql.errors import TouchlineError
+from touchline.core.errors import TouchlineError
+
+pytestmark = pytest.mark.slow
 
 
 def careers(slope, clubs, seed):

@@ -7,13 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.feeds.outside import write_odds, write_players
+from support.feeds.outside import write_odds, write_players
 from touchline.analytics import scope
 from touchline.analytics.validation import forecasts, scores, steadiness
 from touchline.analytics.validation.ordinal import Regression, regress
 from touchline.analytics.validation.refits import refits_of
 from touchline.demo.simulate import simulate
-from touchline.models.markov import MODELS
+from touchline.models.markov.settings import MODELS
+
+pytestmark = pytest.mark.slow
 
 
 def test_table_6_3s_frequencies_score_0_213():
@@ -116,7 +118,7 @@ def test_shuffled_ratings_show_no_skill(scouted):
         return scores.skill(rows.brier, scores.brier(rows[forecasts.BASE_RATES], rows.result))
 
     random = np.random.default_rng(4)
-    assert skill(starters.value).value > 0.1
+    assert skill(starters.value).low > 0
     assert np.mean([skill(random.permutation(starters.value)).value for _ in range(10)]) < 0.01
 
 

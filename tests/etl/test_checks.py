@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.feeds.opta import build
+from support.feeds.opta import build
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.feeds import damage
-from tests.feeds.opta import read
-from touchline.etl.building import build_match
-from touchline.etl.columns import EventColumns
+from support.feeds import damage
+from support.feeds.opta import read
+from touchline.etl.match.building import build_match
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.providers import PROVIDERS
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def match(league):
 
 
 def built(match, events, score=None):
-    return build_match("opta", EventColumns(events), match.header, score)
+    return build_match(PROVIDERS["opta"].interpret, EventColumns(events), match.header, score)
 
 
 @pytest.mark.parametrize("kind", damage.HELD)

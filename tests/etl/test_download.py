@@ -3,9 +3,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.database import cli
+from support.database import cli
+from support.feeds.wyscout import event, events_file, matches_file, players_file
 from tests.etl.test_documents import zipped
-from tests.feeds.wyscout import event, events_file, matches_file, players_file
 
 PUBLISHED = {
     "15073685": b'[{"name": "League", "wyId": 364, "format": "Domestic league", "area": {}}]',

@@ -2,13 +2,13 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from tests.database import assert_same_ratings
-from tests.feeds.opta import as_ma3
+from support.database import assert_same_ratings
+from support.feeds.opta import as_ma3
+from touchline.core.errors import TouchlineError
 from touchline.etl.linking import evidence
 from touchline.etl.linking.aliases import read_aliases
 from touchline.etl.linking.records import Fixture, Groups, Record
 from touchline.etl.linking.spelling import player_names_agree, team_names_agree
-from touchline.sql.errors import TouchlineError
 
 
 def record(name, provider="opta", born=None):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.feeds.opta import build, event, f24
+from support.feeds.opta import build, event, f24
 
 
 def play(*events):

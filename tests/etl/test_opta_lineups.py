@@ -1,7 +1,7 @@
 import pytest
 
-from tests.feeds.opta import AWAY, FULL_TIME, HOME, build, event, f24, set_up, whistle
-from touchline.etl.interpreters.opta_lineups import FORMATIONS
+from support.feeds.opta import AWAY, FULL_TIME, HOME, build, event, f24, set_up, whistle
+from touchline.etl.providers.opta.lineups import FORMATIONS
 
 ADDED_TIME = [whistle(1, "48:00"), whistle(2, "94:00"), FULL_TIME[-1]]
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from touchline.etl.outside.names import Known, Listed, identify
+from touchline.etl.imports.names import Known, Listed, identify
 
 TWINS_BORN = date(1995, 2, 24)
 

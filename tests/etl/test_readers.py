@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.feeds.opta import as_ma3, build, event, f24, read
-from tests.feeds.wyscout import event as wyscout_event
-from tests.feeds.wyscout import events_file, matches_file
+from support.feeds.opta import as_ma3, build, event, f24, read
+from support.feeds.wyscout import event as wyscout_event
+from support.feeds.wyscout import events_file, matches_file
 from touchline.etl.feed import FeedError
 
 PLAIN = f24(event(104, 1, 41.5, 12, to=(60, 50)), home_team_name="Saint-Étienne & Co")
@@ -105,6 +105,12 @@ def test_ma3_takes_an_id_as_a_number_and_names_any_other_kind():
     assert read(data.replace(b'"x65z"', b"7"))[0].events[0].provider_player_id == "7"
     with pytest.raises(FeedError, match="event 1001, playerId"):
         read(data.replace(b'"x65z"', b"[]"))
+
+
+def test_ma3_may_give_null_for_its_ruleset_and_country():
+    match = json.loads(as_ma3(io.BytesIO(f24(event(101, 49)))))
+    match["matchInfo"]["ruleset"] = match["matchInfo"]["competition"]["country"] = None
+    assert read(json.dumps(match).encode())[0].events
 
 
 def test_ma3_as_xml():

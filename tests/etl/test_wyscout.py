@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.feeds.opta import build, read
-from tests.feeds.wyscout import event, events_file, matches_file, players_file
+from support.feeds.opta import build, read
+from support.feeds.wyscout import event, events_file, matches_file, players_file
 
 ACCURATE, WON, LOST = 1801, 703, 701
 
@@ -86,6 +86,9 @@ def test_minutes_come_from_the_sheet_and_cards_from_events():
     ]
     match = play(event(205, 20, tags=[1701], at=600, period="2H"), substitutions=changes)
     assert [match.minutes_of[id] for id in (101, 109, 112, 110, 205)] == [90, 45, 45, 80, 55]
+    assert [(card["provider_player_id"], card["is_dismissal"]) for card in match.cards] == [
+        ("205", True)
+    ]
     assert "minutes" in match.checks  # nobody is known to have replaced 110
 
 
@@ -111,6 +114,7 @@ def test_a_period_in_which_both_sides_are_at_the_wrong_end_is_not_guessed_at():
 
 
 @pytest.mark.parametrize("order", ["emp", "pme", "mep"])
+@pytest.mark.slow
 def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
     spots = {
         101: (5, 50),

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.feeds.opta import event, f24
-from tests.models.oracle import count_by_hand, largest_error, stored_counts
+from support.feeds.opta import event, f24
+from support.oracle import count_by_hand, largest_error, stored_counts
+from touchline.core.errors import TouchlineError
 
 
 def fit_of(db, model):
@@ -24,6 +25,7 @@ def test_counts_and_values_match_an_independent_reckoning(rated, model):
         "folded --context team,match_status,zone --zones 2,1,2 --no-directions --smoothing 0",
     ],
 )
+@pytest.mark.slow
 def test_other_settings_run_on_the_same_implementation(db, league, change):
     model = change.split()[0]
     db.run(league[0])
@@ -41,6 +43,11 @@ def test_other_settings_run_on_the_same_implementation(db, league, change):
 
     db.cli("model", model, "--reset")
     assert fit_of(db, model)[1] == before
+
+
+def test_states_that_would_be_taken_for_absorbing_ones_are_refused(db):
+    with pytest.raises(TouchlineError, match="restart needs another"):
+        db.model("game", context=["restart"])
 
 
 def test_impossible_settings_are_refused(db):
@@ -79,6 +86,7 @@ def test_a_goal_earns_the_rest_of_its_value_and_an_own_goal_costs(db, tmp_path):
     assert db.column(values, m="i21") == pytest.approx([1, 0, 1, -1])
 
 
+@pytest.mark.slow
 def test_rating_is_blind_to_the_venue(db, new_database, feeds):
     db.run(feeds)
     for file in feeds.glob("srml-*-matchresults.xml"):

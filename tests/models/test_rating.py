@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.feeds.opta import event, f24
-from tests.held_out import both_halves
-from touchline.models import zones
-from touchline.models.markov import ModelSettings, Zones
-from touchline.models.solution import solve
-from touchline.models.value_iteration import Transitions
+from support.feeds.opta import event, f24
+from support.held_out import both_halves
+from touchline.models.markov import zones
+from touchline.models.markov.settings import ModelSettings, Zones
+from touchline.models.markov.solution import solve
+from touchline.models.markov.value_iteration import Transitions
 
 grids = st.builds(Zones, st.sampled_from([2, 6, 16]), st.integers(1, 12), st.integers(1, 12))
 
@@ -47,13 +47,13 @@ def shots(smoothing, *by_zone):
 def test_a_rare_state_borrows_from_its_neighbours_and_a_common_one_hardly_does():
     found = shots(30, (4, 1, 0), (5, 100, 900))
     assert found.exact.value[-2:] == pytest.approx([1, 0.1])
-    assert found.worth.value[-2:] == pytest.approx([(1 + 30 * 0.1) / 31, 101 / 1001])
-    assert found.worth.q_value == pytest.approx(found.worth.value[-2:])
-    assert shots(0, (4, 1, 0), (5, 100, 900)).worth.value[-2:] == pytest.approx([1, 0.1])
+    assert found.smoothed.value[-2:] == pytest.approx([(1 + 30 * 0.1) / 31, 101 / 1001])
+    assert found.smoothed.q_value == pytest.approx(found.smoothed.value[-2:])
+    assert shots(0, (4, 1, 0), (5, 100, 900)).smoothed.value[-2:] == pytest.approx([1, 0.1])
 
 
 def test_the_swing_is_what_the_ball_is_worth_to_both_teams():
-    assert shots(0, (2, 1, 99), (5, 30, 70)).worth.swing[-2:] == pytest.approx([0.31, 0.31])
+    assert shots(0, (2, 1, 99), (5, 30, 70)).smoothed.swing[-2:] == pytest.approx([0.31, 0.31])
 
 
 def test_a_move_by_hand(db, tmp_path):
@@ -92,6 +92,7 @@ def test_penalties_are_won_conceded_scored_and_missed(db, tmp_path):
     assert db.column(values, t="fouled") == [-v for v in db.column(values, t="foul_committed")]
 
 
+@pytest.mark.slow
 def test_defending_earns_and_the_venue_hardly_does(scouted):
     means = dict(
         scouted.rows("""
@@ -109,6 +110,7 @@ def test_defending_earns_and_the_venue_hardly_does(scouted):
     assert abs(home[0] - away[0]) < home[1] / 3
 
 
+@pytest.mark.slow
 def test_every_season_rating_has_an_interval_that_narrows_with_minutes(scouted, rated):
     for db in (scouted, rated):
         rows = db.sql("select * from player_season_ratings where minutes > 0")
@@ -118,6 +120,7 @@ def test_every_season_rating_has_an_interval_that_narrows_with_minutes(scouted, 
     assert (rows.high - rows.low).groupby(rows.position).corr(rows.minutes, "spearman").max() < 0
 
 
+@pytest.mark.slow
 def test_intervals_hold_on_the_half_season_that_they_did_not_see(db, two_seasons):
     db.run(two_seasons[0])
     halves = both_halves(db)

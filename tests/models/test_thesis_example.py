@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.feeds.opta import WORKED_EXAMPLE, f24
+from support.feeds.opta import WORKED_EXAMPLE, f24
 
 TOLERANCE = 0.00015  # the tables are rounded to four places
 

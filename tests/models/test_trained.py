@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from touchline.core.errors import TouchlineError
+from touchline.core.vocabulary import Ending, Restart, Type
 from touchline.models import vaep, xg, xt
 from touchline.models.actions import Actions, to_goal
-from touchline.sql.errors import TouchlineError
-from touchline.sql.vocabulary import Ending, Restart, Type
 
 
 def actions(count, **columns):
@@ -32,7 +32,7 @@ def test_threat_by_hand():
         is_successful=[True, False, True, False, False, False],
         ending_id=[0, 0, Ending.GOAL, 0, 0, 0],
     )
-    before, after = xt.value(xt.learn([played]), played)["xt"]
+    before, after = xt.rate(xt.train([played]), played)["xt"]
     assert (before[0], after[0]) == pytest.approx((0.125, 0.25)) and np.isnan(after[1:]).all()
 
 
@@ -45,12 +45,12 @@ def test_expected_goals_find_planted_chances_on_shots_that_they_have_not_seen():
         goals = Ending.GOAL * (random.random(count) < chance)
         return chance, actions(count, type_id=Type.SHOT, x=x, y=y, ending_id=goals)
 
-    learned, (chance, unseen) = xg.learn([shots(20_000)[1]]), shots(1000)
-    found = xg.value(learned, unseen)
+    learned, (chance, unseen) = xg.train([shots(20_000)[1]]), shots(1000)
+    found = xg.rate(learned, unseen)
     assert np.abs(found["xg"].after - chance).mean() < 0.01
     assert found["finishing"].after.sum() == unseen.is_goal.sum()
     spot = actions(2, type_id=[Type.SHOT, Type.PASS], restart_id=[Restart.PENALTY, 0])
-    assert xg.value(learned, spot)["xg"].after == pytest.approx([0.76, np.nan], nan_ok=True)
+    assert xg.rate(learned, spot)["xg"].after == pytest.approx([0.76, np.nan], nan_ok=True)
 
 
 endings = st.sampled_from([0] * 20 + list(Ending))
@@ -78,13 +78,13 @@ def trees():
     random = np.random.default_rng(2)
     x = random.uniform(0, 100, 30_000)
     goals = Ending.GOAL * (random.random(len(x)) < 0.1 * (x > 90))
-    return vaep.learn([actions(len(x), x=x, ending_id=goals, is_home=random.random(len(x)) < 0.5)])
+    return vaep.train([actions(len(x), x=x, ending_id=goals, is_home=random.random(len(x)) < 0.5)])
 
 
 def test_vaep_adds_up_along_a_move_and_starts_afresh_after_it(trees):
     ending = [0, 0, Ending.GOAL, 0, Ending.PERIOD_END, 0, Ending.OWN_GOAL]
     is_home = [False, True, True, False, False, True, True]
-    found = vaep.value(trees, actions(7, ending_id=ending, is_home=is_home))
+    found = vaep.rate(trees, actions(7, ending_id=ending, is_home=is_home))
     total, offensive, defensive = (part.after - part.before for part in found.values())
     assert total == pytest.approx(offensive + defensive)
     assert -total[0] + total[1] + total[2] == pytest.approx(1)
@@ -94,11 +94,11 @@ def test_vaep_adds_up_along_a_move_and_starts_afresh_after_it(trees):
 
 def test_a_missed_penalty_costs_more_than_a_scored_one_earns(trees):
     penalties = actions(2, type_id=Type.SHOT, x=88.5, restart_id=Restart.PENALTY, ending_id=[0, 1])
-    before, after = vaep.value(trees, penalties)["vaep"]
+    before, after = vaep.rate(trees, penalties)["vaep"]
     assert after - before == pytest.approx([-0.76, 0.24], abs=0.1)
 
 
 @pytest.mark.parametrize("model", [xg, vaep])
 def test_nothing_is_learned_from_matches_without_goals(model):
     with pytest.raises(TouchlineError, match="need"):
-        model.learn([actions(50, type_id=Type.SHOT)])
+        model.train([actions(50, type_id=Type.SHOT)])

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from touchline.models.value_iteration import Transitions, value_iteration
+from touchline.models.markov.value_iteration import Transitions, value_iteration
 
 GOAL, CONCEDED, END = 1, 2, 3
 ABSORBING = {GOAL: 1.0, CONCEDED: -1.0, END: 0.0}

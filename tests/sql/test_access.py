@@ -2,10 +2,12 @@ import psycopg2
 import pytest
 import sqlalchemy as sa
 
-from tests.database import Database, assert_same_ratings, cli
-from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder
-from touchline.sql.embedded.server import EmbeddedServer
-from touchline.sql.glossary import glossary
+from support.database import Database, assert_same_ratings, cli
+from touchline.catalogue import CATALOGUE
+from touchline.sql.server.binaries import MAJOR_VERSION, bin_folder
+from touchline.sql.server.embedded import EmbeddedServer
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,7 @@ def test_the_read_only_login_reads_every_view_and_can_do_nothing_else(db, league
     assert db.cli("db", "url", "--read-only").stdout.strip() == url != db.url
     db.run(league[0])
     reader = Database(sa.make_url(url))
-    for view in glossary()["views"]:
+    for view in CATALOGUE.glossary.views:
         assert len(reader.sql(f"table {view} limit 5")) == len(db.sql(f"table {view} limit 5"))
     assert len(reader.player(reader.top().player[0], by="match")) > 0
 
@@ -87,7 +89,7 @@ def test_a_backup_restored_into_a_new_server_gives_the_same_answers(db, server, 
         cli("status", env=env)  # which creates an empty schema
         cli("db", "restore", tmp_path / "backup", env=env)
         restored = Database(sa.make_url(cli("db", "url", "--read-only", env=env).stdout.strip()))
-        for view in sorted(glossary()["views"].keys() - {"player_season_type_ratings"}):
+        for view in sorted(CATALOGUE.glossary.views.keys() - {"player_season_type_ratings"}):
             digest = f"select count(*), sum(hashtextextended(cast(v as text), 0)) from {view} as v"
             assert restored.sql(digest).equals(db.sql(digest)), view
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from psycopg2.extensions import parse_dsn
 
+from touchline.core.errors import TouchlineError
 from touchline.sql.address import parse_url, plain_url
-from touchline.sql.errors import TouchlineError
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,11 @@ import subprocess
 import psycopg2
 import pytest
 
-from tests.database import Database, assert_same_ratings
-from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder
-from touchline.sql.embedded.server import EmbeddedServer
+from support.database import Database, assert_same_ratings
+from touchline.sql.server.binaries import MAJOR_VERSION, bin_folder
+from touchline.sql.server.embedded import EmbeddedServer
+
+pytestmark = pytest.mark.slow
 
 
 def run_as(url, statements):

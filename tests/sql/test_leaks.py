@@ -4,10 +4,13 @@ import psycopg2
 import pytest
 import sqlalchemy as sa
 
-from tests.database import Database, cli
+from support.database import Database, cli
 from tests.sql.test_upgrades import FORMAT_0008, restore_as_it_was
+from touchline.catalogue import CATALOGUE
 from touchline.sql.reader_role import reader_url
 from touchline.sql.schema import migrate
+
+pytestmark = pytest.mark.slow
 
 OPEN_TO = """
     select relname from pg_class
@@ -90,4 +93,4 @@ def test_a_server_that_refuses_hashed_passwords(db):
             )
         return statement, parameters
 
-    assert Database(reader_url(db.engine)).value("select count(*) from matches") == 0
+    assert Database(reader_url(db.engine, CATALOGUE)).value("select count(*) from matches") == 0

@@ -6,10 +6,9 @@ import sys
 import pytest
 from alembic.script import ScriptDirectory
 
-from tests.real_data import ROOT
-from touchline.sql import views
-from touchline.sql.errors import TouchlineError
-from touchline.sql.glossary import glossary
+from support.real_data import ROOT
+from touchline.catalogue import CATALOGUE
+from touchline.core.errors import TouchlineError
 from touchline.sql.schema import migrate, revisions
 
 SCRIPTS = ScriptDirectory(str(ROOT / "migrations"))
@@ -47,7 +46,9 @@ def test_file_names_give_the_revisions_in_order():
 
 def test_changed_views_come_with_a_revision():
     """Otherwise a database that is already up to date would never get them."""
-    digest = hashlib.sha256(repr([*views.definitions(), glossary()]).encode()).hexdigest()[:16]
+    digest = hashlib.sha256(
+        repr([*CATALOGUE.definitions(), CATALOGUE.glossary]).encode()
+    ).hexdigest()[:16]
     assert SCRIPTS.get_revision("head").module.views_digest == digest
 
 
@@ -55,7 +56,7 @@ def test_renewing_the_views_spares_a_users_own(db, league):
     db.run(league[0])
     db.execute("create view shortlist as select * from outfield_ratings")
     with db.engine.begin() as connection:
-        views.renew(connection)
+        CATALOGUE.renew(connection)
     assert db.value("select count(*) from shortlist") > 0
 
 
@@ -73,7 +74,7 @@ def test_every_relation_and_column_has_a_comment(rated):
             and relkind in ('r', 'v') and attnum > 0 and not attisdropped
     """)
     assert columns[columns.isna().any(axis=1)].to_dict("records") == []
-    described = {name for names in glossary()["columns"].values() for name in names}
+    described = {name for names in CATALOGUE.glossary.columns.values() for name in names}
     assert described == set(columns.attname)
 
 

@@ -11,9 +11,11 @@ import psutil
 import psycopg2
 import pytest
 
-from tests.database import Database, cli
-from touchline.sql.embedded.binaries import MAJOR_VERSION, bin_folder
-from touchline.sql.embedded.server import EmbeddedServer
+from support.database import Database, cli
+from touchline.sql.server.binaries import MAJOR_VERSION, bin_folder
+from touchline.sql.server.embedded import EmbeddedServer
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture

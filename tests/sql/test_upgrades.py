@@ -1,20 +1,25 @@
 """Each released format opens whole. A backup of two simulated matches stands for each."""
 
+import json
 import subprocess
 import threading
 from pathlib import Path
 
 import pytest
 
+from touchline.catalogue import CATALOGUE
+from touchline.core.errors import TouchlineError
 from touchline.demo.simulate import simulate
-from touchline.sql import altering, views
-from touchline.sql.embedded.binaries import bin_folder
-from touchline.sql.errors import TouchlineError
-from touchline.sql.glossary import glossary
+from touchline.sql import altering
+from touchline.sql.catalogue import first_format
 from touchline.sql.schema import migrate
+from touchline.sql.server.binaries import bin_folder
+
+pytestmark = pytest.mark.slow
 
 BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
 FORMAT_0008 = BACKUPS[2]  # the last before held matches, and the limits on access
+FORMAT_0009 = BACKUPS[3]  # the last before cards were stored
 # What the release that wrote the backups answered.
 KEPT = """
     select
@@ -22,7 +27,13 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
-RATINGS = {"0001": 366.517468, "0004": 364.286261, "0008": 364.286261, "0009": 364.286261}
+RATINGS = {
+    "0001": 366.517468,
+    "0004": 364.286261,
+    "0008": 364.286261,
+    "0009": 364.286261,
+    "0010": 364.286261,
+}
 
 
 def restore_as_it_was(db, server, backup):
@@ -86,7 +97,7 @@ def test_we_know_which_views_each_format_has(server, backup):
     listing = subprocess.check_output([program, "--list", backup], text=True).splitlines()
     stored = {line.split()[5] for line in listing if " VIEW public " in line}
     assert stored == {
-        view for view in glossary()["views"] if views.first_format(view) <= backup.stem
+        view for view in CATALOGUE.glossary.views if first_format(view) <= backup.stem
     }
 
 
@@ -121,3 +132,30 @@ def test_an_upgrade_steps_back_from_an_open_transaction_and_names_it(
                 assert reader.exec_driver_sql("select count(*) from matches").scalar() == 2
     upgrade.join()
     assert db.value("select count(*) from matches where not is_held") == 2
+
+
+def test_an_upgrade_keeps_cards_and_trained_models(db, server):
+    restore_as_it_was(db, server, FORMAT_0009)
+    threat = [[column / 100] * 12 for column in range(16)]
+    db.execute("""
+        update store.events set provider_type_id = 17, qualifiers = '{"31": null}'
+        where event_seq = 500
+    """)
+    db.execute(
+        """
+        insert into store.fits (
+            pool, model, settings, settings_digest, match_ids, matches_digest, iterations, residual,
+            learned, edition_id
+        )
+        values ('opta', 'xt', '{}', 'xt=1', '{1}', '', 0, 0, %s, nextval('store.edition_ids'))
+        """,
+        json.dumps({"threat": threat}),
+    )
+    queries = "select * from cards order by 1, 2, 3", "select * from fits order by fit_id"
+    with db.engine.connect() as connection:
+        before = [connection.exec_driver_sql(query).all() for query in queries]
+    migrate(db.engine)
+    with db.engine.connect() as connection:
+        assert [connection.exec_driver_sql(query).all() for query in queries] == before
+    assert len(before[0]) >= 2
+    assert db.value("select learned from store.trained_fits") == {"threat": threat}

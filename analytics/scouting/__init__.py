@@ -1,0 +1,1 @@
+"""A scout's questions: who is like him, who is cheap, and how he would do here."""

@@ -1,0 +1,1 @@
+"""Finding files, handing them to workers, and storing each match whole."""

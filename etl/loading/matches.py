@@ -1,0 +1,256 @@
+"""One match or sheet into the database: whole or not at all, and never over a better one."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cache, partial
+from typing import Any
+
+import msgspec
+import numpy as np
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import (
+    EVENT_FEED,
+    UNDATED,
+    Details,
+    Event,
+    FeedError,
+    MatchEvents,
+    MatchSheet,
+    Names,
+    SeparateSheet,
+)
+from touchline.etl.linking.spelling import gender_by_name
+from touchline.etl.loading.deliveries import Completeness, Key, Outcome, Version, decide
+from touchline.etl.loading.register import RecordIds, Register
+from touchline.etl.match.building import BuiltMatch, build_match
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.providers import PROVIDERS
+from touchline.sql.copy import copy_columns
+from touchline.sql.database import upsert
+from touchline.sql.tables import matches as tables
+from touchline.sql.tables.matches import deliveries, match_sheets, matches
+
+DatedSheets = list[tuple[datetime, MatchSheet]]
+
+# Built once, since SQLAlchemy takes longer to build a statement than the server does to run it.
+_STORE_SHEET = upsert(match_sheets)
+_ADD_DELIVERY = deliveries.insert().returning(deliveries)
+_CHANGE_DELIVERY = (
+    deliveries.update().where(deliveries.c.match_id == sa.bindparam("id")).returning(deliveries)
+)
+_ADD_MATCH = matches.insert()
+# A card that was delivered twice is stored once. With RETURNING, all rows go in one statement.
+_ADD_CARDS = insert(tables.cards).on_conflict_do_nothing().returning(tables.cards.c.match_id)
+_ADD_FINDINGS = insert(tables.findings).on_conflict_do_nothing()
+_RETIRE_PATHS = sa.text("""
+    insert into store.retired_paths (match_id, settings_digest, built_at, moves, actors)
+    select match_id, settings_digest, built_at, moves, actors
+    from store.state_paths join store.matches using (match_id)
+    where match_id = :match_id
+    on conflict do nothing
+""")
+
+
+class Loader:
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+        self.register = Register(engine)
+
+    def store_sheet(self, given: SeparateSheet, document: Document) -> None:
+        """Events that came first are marked, for `rebuild` to build them with the sheet."""
+        key = Key(given.provider, given.provider_match_id)
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            stored = key.find(connection, match_sheets)
+            version = Version.of(given.sheet, given.issued_at, document, stored)
+            before = stored and msgspec.convert(stored.sheet, MatchSheet)
+            had, has = _sheet_completeness(before), _sheet_completeness(given.sheet)
+            if not decide(connection, match_sheets, version, stored, had, lambda: has).is_kept:
+                return
+            row = key._asdict() | version._asdict() | {"sheet": msgspec.to_builtins(given.sheet)}
+            connection.execute(_STORE_SHEET, row)
+            if delivery := key.find(connection, deliveries):
+                connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": True})
+
+    def store_match(self, given: MatchEvents, document: Document, restore: bool) -> Outcome:
+        """`restore` lets in a match that a user has removed."""
+        events = EventColumns(given.events)
+        key = Key(given.provider, given.provider_match_id)
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            stored = key.find(connection, deliveries)
+            if stored and stored.is_removed and not restore:
+                return Outcome.REMOVED
+            current = stored if stored and not stored.is_removed else None
+            version = Version.of([given.header, given.events], given.issued_at, document, current)
+            sheets = _sheets(connection, key, given.header, given.issued_at)
+            build = cache(partial(_build, key, events, sheets))
+            outcome = _decide(connection, version, current, build)
+            if not outcome.is_kept:
+                return outcome
+
+            built = build()
+            row = version._asdict() | {
+                "path": document.path,
+                "header": msgspec.to_builtins(given.header),
+                "loaded_at": datetime.now(UTC),
+                "is_stale": False,
+                "is_removed": False,
+                "is_accepted": False,
+                "is_hold_reported": False,
+            }
+            duplicate_of = None
+            if stored:
+                duplicate_of = _clear(connection, stored.match_id, tables.events)
+                delivery = connection.execute(_CHANGE_DELIVERY, row | {"id": stored.match_id}).one()
+            else:
+                delivery = connection.execute(_ADD_DELIVERY, row | key._asdict()).one()
+            ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
+            copy_columns(connection, tables.events, events.stored | ids)
+            if built:
+                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
+        return outcome
+
+    def rebuild(self, key: Key) -> None:
+        """Interpret a match again, from its stored events."""
+        with self.engine.begin() as connection:
+            key.claim(connection)
+            delivery = key.find(connection, deliveries)
+            if not (delivery and delivery.is_stale):
+                return
+            columns = tables.events.c
+            stored = sa.select(*columns[Event.__struct_fields__]).order_by(columns.event_seq)
+            rows = connection.execute(stored.where(columns.match_id == delivery.match_id))
+            events = EventColumns([Event(*row) for row in rows])
+            header = msgspec.convert(delivery.header, MatchSheet | None)
+            sheets = _sheets(connection, key, header, delivery.issued_at)
+            duplicate_of = _clear(connection, delivery.match_id)
+            if built := _build(key, events, sheets):
+                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
+            connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": False})
+
+    def _write(
+        self,
+        connection: sa.Connection,
+        delivery: sa.Row[Any],
+        events: EventColumns,
+        built: BuiltMatch,
+        sheet: MatchSheet,
+        duplicate_of: int | None,
+    ) -> None:
+        names = Names(
+            delivery.provider,
+            EVENT_FEED,
+            sheet.month,
+            dict.fromkeys(built.player_ids, Details()),
+            {side.team_id: Details(side.name) for side in (sheet.home, sheet.away)},
+            {sheet.competition_id: Details(sheet.competition, gender=gender_by_name(sheet))},
+        )
+        players, teams, competitions = self.register.store(names, delivery.saved_at)
+        connection.execute(
+            _ADD_MATCH,
+            {
+                "match_id": delivery.match_id,
+                "competition_record_id": competitions[sheet.competition_id],
+                "season": sheet.season,
+                "matchday": sheet.matchday or None,
+                "kickoff_at": sheet.kickoff_at,
+                "home_record_id": teams[sheet.home.team_id],
+                "away_record_id": teams[sheet.away.team_id],
+                "home_goals": built.goals[0],
+                "away_goals": built.goals[1],
+                "home_event_goals": built.event_goals[0],
+                "away_event_goals": built.event_goals[1],
+                "has_official_score": built.has_official_score,
+                "minutes": built.minutes,
+                "is_finished": built.is_finished,
+                "damage": built.damage,
+                "duplicate_of": duplicate_of,
+            },
+        )
+        _write_parts(connection, delivery.match_id, built, players, events.player_ids)
+
+
+def remove_match(connection: sa.Connection, match_id: int) -> None:
+    """Its delivery stays, marked, so that tomorrow's run does not load the file again."""
+    _clear(connection, match_id, tables.events)
+    connection.execute(_CHANGE_DELIVERY, {"id": match_id, "is_removed": True})
+
+
+def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | None:
+    """Delete what was built from a match. Returns the match that it was a duplicate of."""
+    connection.execute(_RETIRE_PATHS, {"match_id": match_id})
+    for table in (tables.involvements, *also):
+        connection.execute(table.delete().filter_by(match_id=match_id))
+    deletion = matches.delete().filter_by(match_id=match_id).returning(matches.c.duplicate_of)
+    return connection.execute(deletion).scalar_one_or_none()
+
+
+def _sheets(
+    connection: sa.Connection, key: Key, header: MatchSheet | None, issued_at: datetime | None
+) -> DatedSheets:
+    """The event file's own header, then a sheet from another file."""
+    found = [(issued_at or UNDATED, header)] if header else []
+    if row := key.find(connection, match_sheets):
+        found.append((row.issued_at or UNDATED, msgspec.convert(row.sheet, MatchSheet)))
+    return found
+
+
+def _build(key: Key, events: EventColumns, sheets: DatedSheets) -> BuiltMatch | None:
+    """None while the events wait for a sheet. The latest final score is the official one."""
+    if not sheets:
+        return None
+    latest_first = sorted(sheets, key=lambda dated: dated[0], reverse=True)
+    official = next((sheet.final_score for _, sheet in latest_first if sheet.final_score), None)
+    return build_match(PROVIDERS[key.provider].interpret, events, sheets[0][1], official)
+
+
+def _sheet_completeness(sheet: MatchSheet | None) -> Completeness:
+    return Completeness.of(is_finished=bool(sheet and sheet.final_score))
+
+
+def _decide(
+    connection: sa.Connection,
+    version: Version,
+    stored: sa.Row[Any] | None,
+    build: Callable[[], BuiltMatch | None],
+) -> Outcome:
+    """While either delivery waits for a sheet, the two count as equally complete."""
+    if stored is None:
+        return Outcome.NEW
+    state = sa.select(matches.c.is_finished, matches.c.damage).filter_by(match_id=stored.match_id)
+    before = connection.execute(state).one_or_none()
+    had = Completeness.of(*before) if before else Completeness.WHOLE
+
+    def has() -> Completeness:
+        built = build() if before else None
+        return Completeness.of(built.is_finished, built.damage) if built else had
+
+    outcome = decide(connection, deliveries, version, stored, had, has)
+    if outcome == Outcome.LESS_COMPLETE and (built := build()) and built.damage:
+        # It may carry corrections, so somebody should ask the provider for a good copy.
+        cause = f"is damaged, so the stored delivery stays: {built.damage}"
+        raise FeedError(cause, f"match {stored.provider_match_id}")
+    return outcome
+
+
+def _write_parts(
+    connection: sa.Connection,
+    match_id: int,
+    built: BuiltMatch,
+    records: RecordIds,
+    player_ids: list[str],
+) -> None:
+    # NOBODY is -1, and so finds the None at the end.
+    actors = np.array([*map(records.get, player_ids), None], float)[built.involvements["player"]]
+    ids = {"match_id": match_id, "seq": np.arange(1, len(actors) + 1), "player_record_id": actors}
+    copy_columns(connection, tables.involvements, built.involvements | ids)
+    ids = {"match_id": match_id, "player_record_id": [records[id] for id in built.player_ids]}
+    copy_columns(connection, tables.appearances, built.appearances | ids)
+    findings = [finding._asdict() for finding in built.findings]
+    for statement, rows in ((_ADD_CARDS, built.cards), (_ADD_FINDINGS, findings)):
+        if rows:
+            connection.execute(statement, [row | {"match_id": match_id} for row in rows])

@@ -1,0 +1,99 @@
+"""Worker processes that parse, interpret and store matches side by side."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import psycopg2
+import sqlalchemy as sa
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import Content, FeedError, MatchEvents, Names, SeparateSheet
+from touchline.etl.loading.deliveries import Key, Outcome, Storable
+from touchline.etl.loading.matches import Loader
+from touchline.etl.provider import FeedFormat
+from touchline.sql.database import create_engine
+
+# SQLSTATE classes that blame the data: bad values, broken constraints, exceeded limits.
+_BAD_DATA = ("22", "23", "54")
+
+AnyFormat = FeedFormat[Content | Storable]
+
+_loader: Loader  # of this worker
+
+
+@dataclass
+class TaskResult:
+    outcomes: Counter[Outcome] = field(default_factory=Counter)
+    error: FeedError | None = None
+
+
+def start_workers(url: sa.URL, count: int) -> ProcessPoolExecutor:
+    # Forking spares each worker half a second of imports, but is safe only on Linux.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    return ProcessPoolExecutor(count, context, _enter_worker, (url,))
+
+
+def load(format: AnyFormat, document: Document, restore: bool) -> TaskResult:
+    with blaming_the_file() as result:
+        # Read to the end first, so that a fault there leaves nothing of the file behind.
+        for content in list(format.read(document)):
+            if isinstance(content, MatchEvents):
+                result.outcomes[_loader.store_match(content, document, restore)] += 1
+            elif isinstance(content, SeparateSheet):
+                _loader.store_sheet(content, document)
+            elif isinstance(content, Names):
+                _loader.register.store(content, document.saved_at)
+            else:
+                result.outcomes[content.store(_loader.engine, document)] += 1
+    return result
+
+
+def rebuild(key: Key) -> TaskResult:
+    with blaming_the_file() as result:
+        _loader.rebuild(key)
+        result.outcomes[Outcome.REBUILT] += 1
+    return result
+
+
+@contextmanager
+def blaming_the_file() -> Iterator[TaskResult]:
+    """Whatever a file provokes is that file's fault, and no reason to stop. A failing server is."""
+    result = TaskResult()
+    try:
+        yield result
+    except FeedError as error:
+        result.error = error
+    except (sa.exc.DBAPIError, psycopg2.Error) as error:
+        cause = getattr(error, "orig", error)
+        if not (getattr(cause, "pgcode", None) or "").startswith(_BAD_DATA):
+            raise
+        result.error = FeedError(
+            f"holds a value that cannot be stored: {str(cause).splitlines()[0]}"
+        )
+    except Exception as error:
+        result.error = FeedError(f"could not be read: {type(error).__name__}: {error}")
+
+
+def _enter_worker(url: sa.URL) -> None:
+    global _loader
+    _loader = Loader(create_engine(url, may_idle=False))
+    gc.freeze()  # or each collection walks every imported module
+    gc.set_threshold(50_000)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+
+
+def _die_with_parent() -> None:
+    """An orphan would wait for work for ever, and keep the job's lock."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,1 @@
+"""One match's events to involvements, line-ups and findings, whoever the provider is."""

@@ -1,0 +1,86 @@
+"""One match's events as whole columns, which is how everything after the reader sees them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+import numpy as np
+
+from touchline.core.arrays import Floats, Integers, Mask
+from touchline.etl.feed import MAX_EVENTS, Event, FeedError
+from touchline.etl.syntax.fields import field
+
+NOBODY = -1
+# Generous for every provider. A value outside is a broken file, not an odd match.
+_RANGES = {
+    "provider_type_id": (0, 1e6),
+    "provider_sub_type_id": (0, 1e6),
+    "period": (0, 99),
+    "clock_seconds": (-600, 6 * 3600),
+    "outcome": (0, 99),
+} | dict.fromkeys(["x", "y", "end_x", "end_y"], (-25, 145))
+
+
+class EventColumns:
+    def __init__(self, events: Sequence[Event]) -> None:
+        if not 0 < len(events) <= MAX_EVENTS:
+            raise FeedError(f"has {len(events)} events in a match; the limit is 1 to {MAX_EVENTS}")
+        self.rows = events
+        self.stored: dict[str, Any] = {
+            name: list(map(attrgetter(name), events)) for name in Event.__struct_fields__
+        }
+        for name, (low, high) in _RANGES.items():
+            column = self.stored[name] = np.fromiter(self.stored[name], float)  # None is NaN
+            self.refuse((column < low) | (column > high), f"{name} is outside {low:g} to {high:g}")
+
+        self.type: Integers = self.stored["provider_type_id"].astype(int)
+        self.sub_type: Floats = self.stored["provider_sub_type_id"]
+        self.period: Integers = self.stored["period"].astype(int)
+        self.clock: Floats = self.stored["clock_seconds"]
+        self.outcome: Floats = self.stored["outcome"]
+        self.qualifiers: Sequence[dict[str, Any]] = self.stored["qualifiers"]
+        self.team = np.array(self.stored["provider_team_id"], object)
+
+        ids = self.stored["provider_player_id"]
+        self.player_ids: list[str] = sorted(set(ids) - {None})
+        numbers = {None: NOBODY} | {id: number for number, id in enumerate(self.player_ids)}
+        # Indexes player_ids.
+        self.player: Integers = np.fromiter(map(numbers.__getitem__, ids), int, len(events))
+        # Every qualifier of every event, end to end, so that `has` need not walk them again.
+        carried = list(chain.from_iterable(self.qualifiers))
+        self.qualifier_counts = Counter(carried)
+        self._codes = {qualifier: code for code, qualifier in enumerate(self.qualifier_counts)}
+        self._carried = np.fromiter(map(self._codes.__getitem__, carried), int, len(carried))
+        self._carriers = np.repeat(np.arange(len(events)), list(map(len, self.qualifiers)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def where(self, is_chosen: Mask) -> list[Event]:
+        return [self.rows[seq] for seq in np.flatnonzero(is_chosen).tolist()]
+
+    def has(self, *qualifiers: str) -> Mask:
+        """Which events carry any of these. Presence decides: a set flag may hold "" or "0"."""
+        found = np.zeros(len(self), bool)
+        for qualifier in self.qualifier_counts.keys() & map(str, qualifiers):
+            found[self._carriers[self._carried == self._codes[qualifier]]] = True
+        return found
+
+    def numbers(self, qualifier: str, where: Mask | None = None) -> Floats:
+        """A qualifier's value, or NaN, on every event or on the chosen ones."""
+        rows = self.rows if where is None else self.where(where)
+        qualifier = str(qualifier)
+        values = [row.qualifiers.get(qualifier) or "nan" for row in rows]
+        try:
+            return np.fromiter(map(float, values), float, len(rows))
+        except ValueError:
+            name = f"qualifier {qualifier}"
+            for row, value in zip(rows, values, strict=True):
+                field({name: value}, name, float, f"event {row.source_event_id}")
+            raise
+
+    def refuse(self, is_wrong: Mask, cause: str) -> None:
+        if is_wrong.any():
+            raise FeedError(cause, f"event {self.rows[int(is_wrong.argmax())].source_event_id}")

@@ -1,0 +1,148 @@
+"""From plays to involvements: the steps that are the same for every provider."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.core.arrays import Integers, Mask, following, is_any, preceding
+from touchline.core.vocabulary import PASSES, PASSIVE, SHOTS, Ending, Possession, Restart, Type
+from touchline.etl.match.columns import NOBODY
+from touchline.etl.match.plays import (
+    CARRY_METRES,
+    KEEPER_CONTROL,
+    Plays,
+    choose,
+    implied,
+    insert_before,
+    metres,
+    start_of,
+)
+
+# The columns of store.involvements, with `player` still an index into the match's player ids.
+Involvements = dict[str, NDArray[Any]]
+
+_ON_THE_BALL_ACTIONS = (*PASSES, *SHOTS, Type.TAKE_ON, Type.BALL_CARRY)
+_CHALLENGES = (Type.TACKLE, Type.FOUL_COMMITTED)
+_FOR_A_LOOSE_BALL = (Type.AERIAL_DUEL, Type.BALL_RECOVERY)
+
+
+def infer_receptions_and_carries(plays: Plays) -> Plays:
+    """Fill the gaps that event feeds leave between one play's end and the next one's start."""
+    after = following(plays)
+    type_id, next_type = plays["type_id"], after["type_id"]
+    is_teammate_next = after["is_home"] == plays["is_home"]
+    play_goes_on = (
+        (after["event_seq"] != plays["event_seq"])
+        & (after["period"] == plays["period"])
+        & (after["restart_id"] == Restart.OPEN_PLAY)
+        & (plays["ending_id"] == Ending.PLAY_ON)
+        & ~is_any(next_type, KEEPER_CONTROL, *_FOR_A_LOOSE_BALL)
+    )
+    is_completed_pass = is_any(type_id, *PASSES) & plays["is_successful"] & play_goes_on
+    is_received = is_completed_pass & (is_teammate_next | is_any(next_type, *_CHALLENGES))
+    is_recovery = (
+        (type_id == Type.BALL_RECOVERY) & play_goes_on & (after["player"] == plays["player"])
+    )
+
+    # A pass without an end is taken to have ended where play went on.
+    has_end = ~np.isnan(plays["end_x"] + plays["end_y"])
+    next_x, next_y = start_of(after, seen_from=plays)
+    x = np.where(is_recovery, plays["x"], np.where(has_end, plays["end_x"], next_x))
+    y = np.where(is_recovery, plays["y"], np.where(has_end, plays["end_y"], next_y))
+
+    receptions = implied(plays, is_received, Type.BALL_RECEIVED)
+    is_named = is_teammate_next & (after["player"] != plays["player"])
+    receptions["player"] = np.where(is_named, after["player"], NOBODY)[is_received]
+    receptions["x"], receptions["y"] = x[is_received], y[is_received]
+
+    is_carried = (is_received | is_recovery) & is_teammate_next
+    is_carried &= metres(x, y, next_x, next_y) > CARRY_METRES
+    carries = implied(after, is_carried, Type.BALL_CARRY)
+    carries["end_x"], carries["end_y"] = next_x[is_carried], next_y[is_carried]
+    carries["x"], carries["y"] = x[is_carried], y[is_carried]
+
+    return insert_before(
+        plays,
+        (np.flatnonzero(is_received) + 1, receptions),
+        (np.flatnonzero(is_carried) + 1, carries),
+    )
+
+
+def to_involvements(plays: Plays) -> Involvements:
+    """Add what the models need to know of each play's context."""
+    pick_ups = np.cumsum(plays["type_id"] == KEEPER_CONTROL)
+    kept = np.flatnonzero(plays["type_id"] > 0)
+    while True:
+        rows = plays.take(kept)
+        ending = _endings(rows, pick_ups[kept])
+        # The game has no such action to hang an ending on, so it goes to the play before.
+        is_dangling = is_any(rows["type_id"], *PASSIVE) & (ending != Ending.PLAY_ON)
+        if not is_dangling.any():
+            break
+        kept = kept[~is_dangling]
+
+    columns = {name: rows[name] for name in rows.dtype.names or ()}
+    for name in ("x", "y", "end_x", "end_y"):
+        columns[name] = columns[name].clip(0, 100)
+    columns["ending_id"] = ending
+    home_goals = goals_for_home(columns)
+    columns["home_lead"] = np.cumsum(home_goals) - home_goals
+    return columns | _ball_before(columns)
+
+
+def goals_for_home(involvements: Involvements) -> Integers:
+    """+1 on each involvement that scored for the home side, -1 for the away side."""
+    ending = involvements["ending_id"]
+    scored = (ending == Ending.GOAL).astype(int) - (ending == Ending.OWN_GOAL)
+    return np.where(involvements["is_home"], scored, -scored)
+
+
+def _endings(rows: Plays, pick_ups: Integers) -> Integers:
+    next_restart = following(rows["restart_id"])
+    is_last = np.arange(len(rows)) == len(rows) - 1
+    return choose(
+        [
+            (rows["ending_id"] != Ending.PLAY_ON, rows["ending_id"]),
+            (is_last | (following(rows["period"]) != rows["period"]), Ending.PERIOD_END),
+            (next_restart == Restart.GOAL_KICK, Ending.GOAL_KICK),
+            (following(pick_ups) > pick_ups, Ending.KEEPER_CONTROL),
+            (next_restart == Restart.THROW_IN, Ending.BALL_OUT),
+        ]
+    )
+
+
+def _ball_before(rows: Involvements) -> Involvements:
+    """Who had the ball, and where, in the state that each involvement starts from (section 4.3)."""
+    type_id, index = rows["type_id"], np.arange(len(rows["type_id"]))
+    # Being fouled changes nothing, so look past it.
+    before = (index - 1 - (preceding(type_id) == Type.FOULED)).clip(0)
+    last_type, last_succeeded = type_id[before], rows["is_successful"][before]
+    follows_on: Mask = (index > before) & (rows["ending_id"][before] == Ending.PLAY_ON)
+    is_teammate = rows["is_home"][before] == rows["is_home"]
+
+    was_received = follows_on & (last_type == Type.BALL_RECEIVED)
+    was_held = was_received | follows_on & last_succeeded & is_any(
+        last_type, Type.BALL_CARRY, Type.BALL_RECOVERY, Type.TAKE_ON
+    )
+    was_lost = follows_on & ~last_succeeded & is_any(last_type, *PASSES, *SHOTS)
+    possession = choose(
+        [
+            (is_any(type_id, *_ON_THE_BALL_ACTIONS, *PASSIVE), Possession.OWN),
+            (is_any(type_id, *_FOR_A_LOOSE_BALL), Possession.NONE),
+            (was_held, np.where(is_teammate, Possession.OWN, Possession.OPPONENT)),
+            (is_any(type_id, *_CHALLENGES) & ~was_lost, Possession.OPPONENT),
+        ]
+    )
+
+    # After a completed pass the ball is where the pass ended, not where the next play starts.
+    is_at_reception = was_received & (rows["restart_id"] == Restart.OPEN_PLAY)
+    ball = {
+        f"ball_{axis}": np.where(
+            is_at_reception,
+            np.where(is_teammate, rows[axis][before], 100 - rows[axis][before]),
+            rows[axis],
+        )
+        for axis in "xy"
+    }
+    return {"possession_id": possession} | ball

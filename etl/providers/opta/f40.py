@@ -1,0 +1,51 @@
+"""Opta F40: a season's squads. Only a snapshot, so it never says whom a player played for."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import SQUAD_LIST, Content, Details, Names
+from touchline.etl.provider import FeedFormat
+from touchline.etl.providers.opta.syntax import PROVIDER_NAME, ROLES, id_of, london_time, stats_of
+from touchline.etl.syntax.fields import optional_field
+from touchline.etl.syntax.xml_syntax import Element, child, parse_xml, place_of
+
+
+def read(document: Document) -> Iterator[Content]:
+    root = parse_xml(document.data)
+    squads = child(root, "SoccerDocument")
+    # Those who left during the season are listed only under PlayerChanges.
+    players = [*squads.iterfind("PlayerChanges/Team/Player"), *squads.iterfind("Team/Player")]
+    yield Names(
+        PROVIDER_NAME,
+        SQUAD_LIST,
+        optional_field(root.attrib, "timestamp", london_time, place_of(root)),
+        {id_of(player): _player(player) for player in players},
+        {id_of(team): Details(team.findtext("Name")) for team in squads.iterfind("Team")},
+    )
+
+
+def _player(player: Element) -> Details:
+    stats, place = stats_of(player), place_of(player)
+
+    def text(name: str) -> str | None:
+        return optional_field(stats, name, str, place)
+
+    return Details(
+        text("known_name") or player.findtext("Name"),
+        " ".join(filter(None, map(text, ["first_name", "middle_name", "last_name"]))) or None,
+        optional_field(stats, "birth_date", date.fromisoformat, place),
+        optional_field(stats, "height", _whole, place),
+        optional_field(stats, "weight", _whole, place),
+        (text("preferred_foot") or "").lower().removeprefix("mostly ") or None,
+        ROLES.get(player.findtext("Position", "")),
+    )
+
+
+def _whole(text: str) -> int | None:
+    return round(float(text)) or None
+
+
+FORMATS = [
+    FeedFormat("Opta F40", {"<SoccerFeed", "SoccerDocument@season_id", "<Team"}, read),
+]

@@ -1,0 +1,59 @@
+"""Opta F7 and F9: a match's result and its players' names. Line-ups come from the F24."""
+
+from collections.abc import Iterator
+
+from touchline.etl.documents import Document
+from touchline.etl.feed import MATCH_SHEET, Content, Details, MatchSheet, Names, SeparateSheet, Side
+from touchline.etl.provider import FeedFormat
+from touchline.etl.providers.opta.syntax import (
+    PROVIDER_NAME,
+    ROLES,
+    id_of,
+    london_time,
+    season_of,
+    stats_of,
+)
+from touchline.etl.syntax.fields import field, optional_field
+from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse_xml, place_of
+
+
+def read(document: Document) -> Iterator[Content]:
+    root = parse_xml(document.data)
+    issued_at = optional_field(root.attrib, "TimeStamp", london_time, place_of(root))
+    # A second leg comes with the first.
+    for match in root.iterfind("SoccerDocument"):
+        teams = {id_of(team): Details(team.findtext("Name")) for team in match.iterfind("Team")}
+        players = {id_of(player): _player(player) for player in match.iterfind("Team/Player")}
+        yield Names(PROVIDER_NAME, MATCH_SHEET, issued_at, players, teams)
+        yield SeparateSheet(PROVIDER_NAME, id_of(match), issued_at, _sheet(match))
+
+
+def _sheet(match: Element) -> MatchSheet:
+    competition = child(match, "Competition")
+    stats, info = stats_of(competition), child(match, "MatchData/MatchInfo")
+    return MatchSheet(
+        id_of(competition),
+        competition.findtext("Name"),
+        season_of(stats, place_of(competition)),
+        field({"Date": info.findtext("Date")}, "Date", london_time, place_of(info)),
+        _side(child(match, "MatchData/TeamData[@Side='Home']")),
+        _side(child(match, "MatchData/TeamData[@Side='Away']")),
+        optional_field(stats, "matchday", int, place_of(competition)),
+        is_finished=match.get("Type") == "Result" or info.get("Period") == "FullTime",
+    )
+
+
+def _side(team: Element) -> Side:
+    goals = optional_field(attributes_of(team), "Score", int, place_of(team))
+    return Side(id_of(team, "TeamRef"), goals=goals)
+
+
+def _player(player: Element) -> Details:
+    first, last, known = (
+        player.findtext(f"PersonName/{part}") for part in ("First", "Last", "Known")
+    )
+    full_name = " ".join(filter(None, [first, last])) or None
+    return Details(known or full_name, full_name, role=ROLES.get(player.get("Position", "")))
+
+
+FORMATS = [FeedFormat("Opta F7/F9", {"<SoccerFeed", "SoccerDocument@uID", "<Competition"}, read)]

@@ -1,0 +1,191 @@
+"""Line-ups from an Opta event feed's own set-up, substitution and card events."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import numpy as np
+
+from touchline.core.arrays import Floats, Mask, is_any
+from touchline.core.vocabulary import Position, Role
+from touchline.etl.feed import PERIOD_STARTS, Event, MatchSheet
+from touchline.etl.match.columns import NOBODY, EventColumns
+from touchline.etl.match.interpretation import LEFT, RIGHT
+from touchline.etl.match.lineups import Lineups, MatchTime
+from touchline.etl.providers.opta.ids import EventType as E
+from touchline.etl.providers.opta.ids import Qualifier as Q
+
+# The positions of slots 2 to 11, by Q130. Wing-backs are full-backs; a number 10 behind one
+# striker and between two wingers is a midfielder.
+_SLOTS = {
+    "2": "FB FB CM CD CD W CM ST ST W",  # 442
+    "3": "FB FB CM CD CD CM CM ST ST CM",  # 41212
+    "4": "FB FB CM CD CD CM CM ST W W",  # 433
+    "5": "FB FB CM CD CD W CM ST CM W",  # 451
+    "6": "FB FB CM CD CD W CM ST ST W",  # 4411
+    "7": "FB FB CM CD CD W CM ST CM W",  # 4141
+    "8": "FB FB CM CD CD W CM ST CM W",  # 4231
+    "9": "FB FB CM CD CD CM CM ST W W",  # 4321
+    "10": "FB FB CD CD CD CM CM ST ST CM",  # 532
+    "11": "FB FB CD CD CD W CM ST CM W",  # 541
+    "12": "FB FB CD CD CD CM CM ST ST CM",  # 352
+    "13": "FB FB CD CD CD CM CM ST W W",  # 343
+    "14": "FB FB CM CD CD CD CM ST CM ST",  # 31312
+    "15": "FB FB CM CD CD W CM ST ST W",  # 4222
+    "16": "FB FB CD CD CD CM CM ST ST CM",  # 3511
+    "17": "FB FB CD CD CD CM CM ST W W",  # 3421
+    "18": "FB FB CD CD CD CM CM CM ST ST",  # 3412
+    "19": "FB FB CD CD CD CM CM ST ST CM",  # 3142
+    "20": "CM CM CD CD CD CM CM ST W W",  # 343 with a diamond
+    "21": "FB FB CM CD CD W CM ST ST W",  # 4132
+    "22": "FB FB CM CD CD W CM ST ST W",  # 4240
+    "23": "FB FB CM CD CD CM CM ST ST CM",  # 4312
+    "24": "CM CM CD CD CD CM CM ST W W",  # 3241
+    "25": "FB FB CD CD CD CM CM ST W W",  # 3331
+}
+FORMATIONS = {
+    formation: {str(slot): Position(name) for slot, name in enumerate(["GK", *names.split()], 1)}
+    for formation, names in _SLOTS.items()
+}
+_FLANKS = {"2": RIGHT, "3": LEFT}  # by slot, in every formation
+# Q44 is a number in a line-up and a word on a substitution.
+_ROLES = dict(zip("1234", Role, strict=True)) | {role.title(): role for role in Role}
+# A card in a break counts at the start of the next period. Before the match is period 16.
+_BREAKS = {10: 2, 11: 3, 12: 4, 13: 5, 15: 0, 16: 0}
+_CHANGES = (
+    E.CARD,
+    E.PLAYER_OFF,
+    E.PLAYER_ON,
+    E.PLAYER_RETIRES,
+    E.PLAYER_RETURNS,
+    E.FORMATION_CHANGE,
+)
+
+
+def read_lineups(
+    events: EventColumns, sheet: MatchSheet, is_play: Mask
+) -> tuple[Lineups, Counter[str]]:
+    """The line-ups, and the formations that we do not know."""
+    time = MatchTime(events, is_play, is_whistle=events.type == E.PERIOD_END)
+    lineups, unknown = Lineups(time), Counter[str]()
+
+    def when(event: Event) -> float:
+        clock = event.clock_seconds if event.period in PERIOD_STARTS else 0
+        return time.at(_BREAKS.get(event.period, event.period), clock)
+
+    def of_team(team_id: str, *types: int) -> list[Event]:
+        return events.where((events.team == team_id) & is_any(events.type, *types))
+
+    teams = {
+        side.team_id: _Team(lineups, side is sheet.home, unknown)
+        for side in (sheet.home, sheet.away)
+    }
+    for team_id, team in teams.items():
+        for event in of_team(team_id, E.TEAM_SET_UP)[-1:]:
+            team.set_up(event)
+    for team_id, team in teams.items():
+        changes = of_team(team_id, *_CHANGES)
+        if not team.has_starters:
+            actors = set(events.player[(events.team == team_id) & is_play]) - {NOBODY}
+            team.start_all_but_substitutes({events.player_ids[n] for n in actors}, changes)
+        # Within a second, players go off before others come on.
+        for event in sorted(changes, key=lambda event: (when(event), event.provider_type_id)):
+            team.apply(event, when(event))
+    return lineups, unknown
+
+
+def read_flanks(events: EventColumns) -> Floats:
+    """For each event, the flank of its player if he started as a full-back, or else 0."""
+    slots = {
+        player_id: slot
+        for event in events.where(events.type == E.TEAM_SET_UP)
+        for player_id, slot in _lists(event, Q.SLOTS)
+    }
+    by_player = [_FLANKS.get(slots.get(player_id, ""), 0) for player_id in events.player_ids]
+    return np.array([*by_player, 0.0])[events.player]  # NOBODY is -1, and finds the last
+
+
+@dataclass
+class _Team:
+    lineups: Lineups
+    is_home: bool
+    unknown: Counter[str]
+    has_starters: bool = False
+    positions: dict[str, Position] = field(default_factory=dict)  # by slot, in today's formation
+    vacated: list[Position | None] = field(default_factory=list)
+
+    def set_up(self, event: Event) -> None:
+        self._adopt_formation(event)
+        for player_id, slot, role, shirt in _lists(event, Q.SLOTS, Q.ROLES, Q.SHIRT_NUMBERS):
+            member = self.lineups.member(player_id, self.is_home)
+            member.role = _ROLES.get(role)
+            member.shirt_number = int(shirt) if shirt.isdecimal() and len(shirt) < 4 else None
+            if slot != "0" if slot else member.role:
+                self.lineups.start(player_id, self.is_home, self.positions.get(slot))
+                self.has_starters = True
+
+    def start_all_but_substitutes(self, actors: set[str], changes: list[Event]) -> None:
+        """Some feeds of 2015 and 2016 have a set-up event without players."""
+        came_on = {e.provider_player_id for e in changes if e.provider_type_id == E.PLAYER_ON}
+        for player_id in actors - came_on:
+            self.lineups.start(player_id, self.is_home)
+
+    def apply(self, event: Event, at: float) -> None:
+        kind, player_id = event.provider_type_id, event.provider_player_id
+        if kind == E.FORMATION_CHANGE:
+            self._change_formation(event, at)
+        elif player_id is None:  # a coach's card
+            return
+        elif kind == E.PLAYER_OFF:
+            member = self.lineups.member(player_id, self.is_home)
+            member.go_off(at)
+            self.lineups.make_good(player_id, at)
+            self.vacated.append(member.position)
+        elif kind == E.PLAYER_ON:
+            member = self.lineups.member(player_id, self.is_home)
+            member.role = _ROLES.get(event.qualifiers.get(Q.ROLES, ""), member.role)
+            vacated = self.vacated.pop(0) if self.vacated else self._replace_retired(at)
+            member.move_to(self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated), at)
+            member.come_on(at)
+        elif kind == E.PLAYER_RETURNS:
+            self.lineups.member(player_id, self.is_home).come_on(at)
+            self.lineups.make_good(player_id, at)
+        elif kind == E.PLAYER_RETIRES:
+            self.lineups.retire(player_id, at)
+        elif event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
+            self.lineups.send_off(player_id, at)
+
+    def _replace_retired(self, at: float) -> Position | None:
+        """A substitute for whom nobody goes off takes the place of a player who retired."""
+        for player_id in self.lineups.retired:
+            if (member := self.lineups.members[player_id]).is_home == self.is_home:
+                self.lineups.make_good(player_id, at)
+                return member.position
+        return None
+
+    def _change_formation(self, event: Event, at: float) -> None:
+        """It can list a substitute minutes early, so it moves players but brings none on."""
+        known = self.lineups.members
+        slots = [
+            (known[id], slot) for id, slot in _lists(event, Q.SLOTS) if id in known and slot != "0"
+        ]
+        if any(member.is_home != self.is_home for member, _ in slots):
+            return  # now and then it is filed under the wrong team
+        self._adopt_formation(event)
+        for member, slot in slots:
+            member.move_to(self.positions.get(slot), at)
+
+    def _adopt_formation(self, event: Event) -> None:
+        formation = event.qualifiers.get(Q.FORMATION)
+        if formation and formation not in FORMATIONS:
+            self.unknown[f"formation {formation}"] += 1
+        self.positions = FORMATIONS.get(formation or "", {"1": Position.GK})
+
+
+def _lists(event: Event, *qualifiers: Q) -> list[tuple[str, ...]]:
+    """Each listed player, with his entry in each of the parallel lists."""
+    lists = [
+        (event.qualifiers.get(q) or "").replace(" ", "").split(",")
+        for q in (Q.PLAYERS, *qualifiers)
+    ]
+    return [entry for entry in zip_longest(*lists, fillvalue="") if entry[0]]

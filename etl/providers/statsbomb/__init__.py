@@ -1,0 +1,7 @@
+"""StatsBomb: its events, line-ups and matches files."""
+
+from touchline.etl.provider import Provider
+from touchline.etl.providers.statsbomb.interpreter import interpret
+from touchline.etl.providers.statsbomb.reader import FORMATS, PROVIDER_NAME
+
+PROVIDER = Provider(PROVIDER_NAME, FORMATS, interpret)

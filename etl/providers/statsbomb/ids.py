@@ -1,0 +1,119 @@
+"""The StatsBomb ids that we read, and the nested objects that hold them."""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from touchline.core.arrays import Integers
+from touchline.core.vocabulary import Position
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.match.interpretation import LEFT, RIGHT
+from touchline.etl.syntax.json_syntax import convert
+
+
+class Kind(IntEnum):
+    RECOVERY = 2
+    DISPOSSESSED = 3
+    DUEL = 4
+    BLOCK = 6
+    CLEARANCE = 9
+    INTERCEPTION = 10
+    DRIBBLE = 14
+    SHOT = 16
+    SUBSTITUTION = 19
+    OWN_GOAL = 20
+    FOUL_WON = 21
+    FOUL_COMMITTED = 22
+    KEEPER = 23
+    PLAYER_ON = 26
+    PLAYER_OFF = 27
+    PASS = 30
+    HALF_END = 34
+    STARTING_XI = 35
+    TACTICAL_SHIFT = 36
+    MISCONTROL = 38
+    RECEIPT = 42
+    CARRY = 43
+
+
+class Id(IntEnum):
+    """Sub-types, outcomes, body parts and cards share one series of ids."""
+
+    WON = 4
+    RED_CARD = 5
+    SECOND_YELLOW = 6
+    YELLOW_CARD = 7
+    COMPLETE = 8
+    AERIAL_LOST = 10
+    TACKLE = 11
+    SUCCESS = 15
+    SUCCESS_IN_PLAY = 16
+    SUCCESS_OUT = 17
+    COLLECTED = 25
+    PUNCH = 30
+    HEAD = 37
+    CLAIM = 47
+    FAIL = 50
+    SAVED_TWICE = 56
+    CORNER = 61
+    FREE_KICK = 62
+    GOAL_KICK = 63
+    INTERCEPTION = 64
+    KICK_OFF = 65
+    THROW_IN = 67
+    PENALTY = 88
+    GOAL = 97
+
+
+KNOWN_TYPES = {*Kind, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 39, 40, 41}
+_POSITION_IDS = {
+    Position.GK: [1],
+    Position.CD: [3, 4, 5],
+    Position.FB: [2, 6, 7, 8],
+    Position.CM: [9, 10, 11, 13, 14, 15, 18, 19, 20],
+    Position.W: [12, 16, 17, 21],
+    Position.ST: [22, 23, 24, 25],
+}
+POSITIONS = {id: position for position, ids in _POSITION_IDS.items() for id in ids}
+# By position id: the full-backs and wing-backs.
+FLANKS = {2: RIGHT, 7: RIGHT, 6: LEFT, 8: LEFT}
+# An event's own object is named after its type. These are the other objects on it.
+_SHARED_OBJECTS = {"type", "possession_team", "play_pattern", "team", "player", "position"}
+
+
+class Reference(Struct, frozen=True):
+    id: int = 0
+
+
+class Placed(Struct):
+    player: Reference
+    position: Reference
+    jersey_number: int | None = None
+
+
+class Detail(Struct):
+    type: Reference = Reference()
+    outcome: Reference = Reference()
+    body_part: Reference = Reference()
+    card: Reference = Reference()
+    replacement: Reference = Reference()
+    end_location: list[float] = []
+    lineup: list[Placed] = []
+    cross: bool = False
+    aerial_won: bool = False
+    recovery_failure: bool = False
+    permanent: bool = False
+
+
+def details_of(events: EventColumns) -> list[Detail]:
+    return convert([_own_object(objects) for objects in events.qualifiers], list[Detail])
+
+
+def _own_object(objects: dict[str, Any]) -> Any:
+    return next((value for key, value in objects.items() if key not in _SHARED_OBJECTS), {})
+
+
+def ids_of(details: list[Detail], name: str) -> Integers:
+    return np.array([getattr(detail, name).id for detail in details])

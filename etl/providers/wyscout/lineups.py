@@ -1,0 +1,46 @@
+"""Line-ups from a Wyscout match sheet, whose whole minutes the events refine."""
+
+import numpy as np
+
+from touchline.core.arrays import Mask
+from touchline.etl.feed import PERIOD_STARTS, Event, MatchSheet
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.match.lineups import Lineups, MatchTime
+
+
+def read_lineups(events: EventColumns, sheet: MatchSheet, is_dismissal: Mask) -> Lineups:
+    everything = np.ones(len(events), bool)
+    time = MatchTime(events, is_play=everything, is_whistle=~everything)
+    lineups = Lineups(time)
+    ids = events.stored["provider_player_id"]
+
+    def at_event(event: Event) -> float:
+        return time.at(event.period, event.clock_seconds)
+
+    def at_minute(minute: int) -> float:
+        """The 46th minute begins the second half; the 93rd is added time unless extra time came."""
+        clock = (minute - 1) * 60
+        return time.at(
+            max((p for p in time.lengths if PERIOD_STARTS[p] <= clock), default=1), clock
+        )
+
+    for side in (sheet.home, sheet.away):
+        is_home = side is sheet.home
+        for player_id in side.starters:
+            lineups.start(player_id, is_home)
+        for change in sorted(side.substitutions, key=lambda change: change.minute):
+            at = at_minute(change.minute)
+            if change.on:
+                if change.on in ids:
+                    at = min(at, at_event(events.rows[ids.index(change.on)]))
+                lineups.member(change.on, is_home).come_on(at)
+            if change.off:
+                lineups.member(change.off, is_home).go_off(at)
+
+    # The foul that earned a card is timed better than the sheet, but not every card has one.
+    listed = sheet.home.dismissals | sheet.away.dismissals
+    dismissals = {player_id: at_minute(minute) for player_id, minute in listed.items()}
+    dismissals |= {e.provider_player_id or "": at_event(e) for e in events.where(is_dismissal)}
+    for player_id, at in dismissals.items():
+        lineups.send_off(player_id, at)
+    return lineups

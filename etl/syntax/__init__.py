@@ -1,0 +1,1 @@
+"""XML, JSON and single fields, read so that an error says where it is."""

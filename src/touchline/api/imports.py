@@ -1,0 +1,93 @@
+"""Bringing in what the feeds lack: odds, outside ratings, prices, and facts about clubs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from touchline.api.base import Api, File, Rows
+from touchline.sql.queries import query
+from touchline.sql.results import fetch
+
+if TYPE_CHECKING:
+    from touchline.jobs.imports import Imported
+
+DecimalMark = Literal[".", ","]
+
+
+class Imports(Api[Rows]):
+    """Each reads CSV, xlsx or Parquet. `decimal` is the decimal mark, if a file leaves doubt."""
+
+    def import_odds(self, *paths: File, decimal: DecimalMark | None = None) -> Imported:
+        """Results and odds as football-data.co.uk has them. A bad file goes to `.rejections`."""
+        from touchline.jobs.imports import import_odds
+
+        return import_odds(self.engine, [Path(path) for path in paths], decimal)
+
+    def import_ratings(
+        self,
+        file: File,
+        *,
+        source: str | None = None,
+        season: str | None = None,
+        competition: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Imported:
+        """Somebody else's ratings, to validate against.
+
+        They replace what the same `source`, by default this file, gave for their season. `season`
+        and `competition` say what the file does not. `columns` gives a field's heading, as in
+        {"rating": "Note"}.
+        """
+        from touchline.etl.imports.figures import ImportOptions
+        from touchline.jobs.imports import import_figures
+
+        options = ImportOptions(source, season, competition, columns or {}, decimal)
+        return import_figures(self.engine, Path(file), "rating", options)
+
+    def import_prices(
+        self,
+        file: File,
+        *,
+        source: str | None = None,
+        season: str | None = None,
+        competition: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        decimal: DecimalMark | None = None,
+    ) -> Imported:
+        """Market values, wages and the ends of contracts, with the options of `import_ratings`."""
+        from touchline.etl.imports.figures import ImportOptions
+        from touchline.jobs.imports import import_figures
+
+        options = ImportOptions(source, season, competition, columns or {}, decimal)
+        return import_figures(self.engine, Path(file), "price", options)
+
+    def import_clubs(self, file: File, decimal: DecimalMark | None = None) -> int:
+        """Squad values, rivals, attendances and coaches' first days. Returns how many facts."""
+        from touchline.jobs.imports import import_clubs
+
+        return import_clubs(self.engine, Path(file), decimal)
+
+    def import_aliases(self, file: File) -> int:
+        """Who the imported names are, as kind, alias, team and same_as. Returns how many."""
+        from touchline.jobs.imports import import_aliases
+
+        return import_aliases(self.engine, Path(file))
+
+    def unmatched(self, sources: Sequence[str] | None = None) -> Rows:
+        """The imported names, of these `sources` or of all, that found no player or team."""
+        return self._ask(
+            fetch, query("unmatched"), sources=None if sources is None else list(sources)
+        )
+
+    def odds_coverage(self) -> Rows:
+        """For each season that has any odds, how many of its matches have them."""
+        return self._ask(fetch, query("odds_coverage"))
+
+    def forget(self, source: str) -> str:
+        """Remove a source's ratings and prices, or a division's odds. Returns its full name."""
+        from touchline.jobs.imports import forget
+
+        return forget(self.engine, source)

@@ -1,0 +1,131 @@
+"""Results on standard output: a table for people, or CSV or JSON for programs."""
+
+import logging
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from enum import StrEnum
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from touchline.core import export
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from touchline.core.results import ResultSet
+
+MAX_PRINTED_ROWS = 1000
+PIPE_WIDTH = 10_000  # so that nothing wraps in a log or a pipe
+_DECIMALS = {"seconds": 1, "level": 2} | dict.fromkeys(
+    [
+        "minutes",
+        "risk_minutes",
+        "market_value",
+        "wage",
+        "salary",
+        "expected_salary",
+        "surplus",
+        "coach_days",
+        "recent_points",
+    ],
+    0,
+)
+
+log = logging.getLogger(__name__)
+
+
+class OutputFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+FormatOption = Annotated[
+    OutputFormat, typer.Option("--format", case_sensitive=False, help="How to print the result.")
+]
+
+
+def for_terminal(text: str) -> str:
+    """With a space for each control character but the newline, since one could drive a terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+class MessageFormatter(logging.Formatter):
+    """Messages quote names and paths from other people's files."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return for_terminal(super().format(record))
+
+
+def show(
+    table: "ResultSet", format: OutputFormat, title: str = "", shared: Sequence[str] = ()
+) -> None:
+    """In a table for people, a `shared` column that has one value goes into the title."""
+    if format != OutputFormat.TABLE and sys.stdout.isatty():
+        rows = ([for_terminal(v) if isinstance(v, str) else v for v in row] for row in table.rows)
+        table = replace(table, rows=rows)
+    if format == OutputFormat.CSV:
+        export.write_csv(table, sys.stdout)
+    elif format == OutputFormat.JSON:
+        export.write_json(table, sys.stdout)
+    else:
+        _print_table(table, title, shared)
+
+
+def _print_table(table: "ResultSet", title: str, shared: Sequence[str]) -> None:
+    from rich import box, console, text
+    from rich import table as rich_table
+
+    rows = list(islice(table.rows, MAX_PRINTED_ROWS + 1))
+    printed = rich_table.Table(
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0)
+    )
+    columns, in_title = [], []
+    for index, name in enumerate(table.columns):
+        values = [row[index] for row in rows[:MAX_PRINTED_ROWS]]
+        cells = [_readable(value, name) for value in values]
+        if name in shared and len(set(cells)) == 1:
+            in_title.append(cells[0])
+            continue
+        is_number = any(type(value) in (int, float) for value in values)
+        # As Text, so that brackets in a name are not read as markup.
+        printed.add_column(
+            text.Text(name), justify="right" if is_number else "left", overflow="fold"
+        )
+        columns.append(map(text.Text, cells))
+    for row in zip(*columns, strict=True):
+        printed.add_row(*row)
+
+    output = console.Console(width=None if sys.stdout.isatty() else PIPE_WIDTH)
+    if title:
+        output.print(text.Text(": ".join(filter(None, [title, ", ".join(in_title)])), "bold"))
+    output.print(printed if rows or not title else "none", "")
+    if len(rows) > MAX_PRINTED_ROWS:
+        log.warning("Only the first %d rows are shown; --format csv gives all.", MAX_PRINTED_ROWS)
+
+
+def _readable(value: Any, column: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, datetime):
+        return f"{value.astimezone():%Y-%m-%d %H:%M}"
+    if isinstance(value, float):
+        decimals = 0 if column.endswith("percentile") else _DECIMALS.get(column, 4)
+        return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
+    return for_terminal(export.as_text(value)).replace("\n", " ")
+
+
+def show_frame(rows: "pd.DataFrame", format: OutputFormat, title: str, shared: list[str]) -> None:
+    """For people, without the columns that are empty or only tie a stored answer to its subject."""
+    from touchline.core.frames import as_result_set
+
+    if format == OutputFormat.TABLE:
+        hidden = {"like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"} - set(
+            shared
+        )
+        rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
+    show(as_result_set(rows), format, title, shared)

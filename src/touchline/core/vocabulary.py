@@ -1,0 +1,107 @@
+"""The words that feeds, models and tables share. The numbers are stored, so they never change."""
+
+from enum import IntEnum, StrEnum
+
+
+class Type(IntEnum):
+    """What a player did: the 20 event types of the thesis's Table 4.2."""
+
+    PASS = 1
+    LONG_PASS = 2
+    CROSS = 3
+    FREE_KICK_PASS = 4
+    CORNER = 5
+    THROW_IN = 6
+    TAKE_ON = 7
+    BALL_CARRY = 8
+    BALL_TOUCH = 9
+    AERIAL_DUEL = 10
+    BALL_RECEIVED = 11
+    BALL_RECOVERY = 12
+    SHOT = 13
+    HEADED_SHOT = 14
+    SHOT_BLOCKED = 15
+    TACKLE = 16
+    INTERCEPTION = 17
+    CLEARANCE = 18
+    FOUL_COMMITTED = 19
+    FOULED = 20
+
+
+TYPE_NAMES = [type.name.lower() for type in Type]
+PASSES = (Type.PASS, Type.LONG_PASS, Type.CROSS, Type.FREE_KICK_PASS, Type.CORNER, Type.THROW_IN)
+SHOTS = (Type.SHOT, Type.HEADED_SHOT)
+# These happen to a player. They are states of the chain, but not actions of the game.
+PASSIVE = (Type.BALL_RECEIVED, Type.FOULED)
+
+
+class Restart(IntEnum):
+    """How an involvement put a dead ball back in play."""
+
+    OPEN_PLAY = 0
+    THROW_IN = 1
+    CORNER = 2
+    GOAL_KICK = 3
+    FREE_KICK = 4
+    KICK_OFF = 5
+    PENALTY = 6
+
+
+class Ending(IntEnum):
+    """What came between an involvement and the next one."""
+
+    PLAY_ON = 0
+    GOAL = 1
+    OWN_GOAL = 2
+    PERIOD_END = 3
+    KEEPER_CONTROL = 4
+    GOAL_KICK = 5
+    BALL_OUT = 6
+
+
+class Possession(IntEnum):
+    """Who had the ball just before an involvement, as the acting team sees it."""
+
+    NONE = 0
+    OWN = 1
+    OPPONENT = 2
+
+
+class Result(IntEnum):
+    """How an involvement went, as far as an impact may ask."""
+
+    FAILED = 0
+    SUCCEEDED = 1
+    PENALTY = 2  # scored or not
+
+
+class Position(StrEnum):
+    GK = "GK"
+    CD = "CD"
+    FB = "FB"
+    CM = "CM"
+    W = "W"
+    ST = "ST"
+
+
+OUTFIELD = [position.value for position in Position if position != Position.GK]
+
+
+class Role(StrEnum):
+    """The line that a squad list or team sheet puts a player in."""
+
+    GOALKEEPER = "goalkeeper"
+    DEFENDER = "defender"
+    MIDFIELDER = "midfielder"
+    FORWARD = "forward"
+
+
+class Gender(StrEnum):
+    """Who plays in a competition."""
+
+    MEN = "men"
+    WOMEN = "women"
+
+
+# Coordinates run from 0 to 100, on a pitch of 105 by 68 m.
+METRES_PER_X, METRES_PER_Y = 1.05, 0.68

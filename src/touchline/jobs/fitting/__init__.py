@@ -1,0 +1,1 @@
+"""Bringing the models and the ratings up to date with the stored matches."""

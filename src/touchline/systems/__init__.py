@@ -1,0 +1,1 @@
+"""The other systems of Zimmermann's survey. Each is one folder, from reader to command."""

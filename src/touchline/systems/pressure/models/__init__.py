@@ -1,0 +1,1 @@
+"""The models of pressure: win probability, stakes, and the options of a player on the ball."""

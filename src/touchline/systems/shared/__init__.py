@@ -1,0 +1,1 @@
+"""What passes, hockey and basketball share: loading games, keeping models, and listing."""

@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: invented feeds, real data, and a database to ask."""

@@ -1,0 +1,35 @@
+"""Providers' real files, which may not be redistributed and so live outside the repository."""
+
+import os
+import shutil
+import tempfile
+import zipfile
+from pathlib import Path
+
+from filelock import FileLock
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("TOUCHLINE_TEST_DATA", ROOT.parent / "shared" / "data"))
+CACHE = Path(tempfile.gettempdir()) / f"touchline-test-data-{os.getuid()}"
+
+
+def unpacked(archive):
+    """The archive's one top folder, unpacked once."""
+    folder = CACHE / archive
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            draft = tempfile.mkdtemp(dir=CACHE)
+            shutil.unpack_archive(DATA / archive, draft)
+            Path(draft).rename(folder)
+    [top] = folder.iterdir()
+    return top
+
+
+def wyscout_league(name, folder):
+    """One competition's files, as they are after unzipping the published set."""
+    for kind in ("events", "matches"):
+        with zipfile.ZipFile(DATA / "wyscout" / f"{kind}.zip") as archive:
+            archive.extract(f"{kind}_{name}.json", folder)
+    for file in ("players.json", "teams.json"):
+        shutil.copyfile(DATA / "wyscout" / file, folder / file)
+    return folder
