@@ -14,10 +14,12 @@ GUARDS_ACCESS = "0009"  # earlier formats kept default grants, and had no limits
 
 
 def is_ours(name: str | None, kind: str, parents: Any) -> bool:
+    """Whether Alembic should compare this object. Users' own schemas are none of its business."""
     return name == SCHEMA if kind == "schema" else True
 
 
 def run(connection: sa.Connection) -> None:
+    """Upgrade the database, on a connection whose transaction the caller commits."""
     before = stored_revision(connection)
     CATALOGUE.refuse_clashes(connection, before)
     was_guarded = before is not None and before >= GUARDS_ACCESS

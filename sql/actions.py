@@ -31,7 +31,10 @@ _ACTIONS = f"""
 
 
 def read_actions(connection: sa.Connection, match_ids: Sequence[int]) -> Iterator[Actions]:
-    """In the order given, a batch at a time, so that memory does not grow with the pool."""
+    """These matches' involvements, without receptions, in the order of `match_ids`.
+
+    They come a batch at a time, so that memory does not grow with the pool.
+    """
     for start in range(0, len(match_ids), MATCHES_AT_ONCE):
         batch = list(match_ids[start : start + MATCHES_AT_ONCE])
         if len(actions := Actions(**read_columns(connection, _ACTIONS, _TYPES, match_ids=batch))):

@@ -59,7 +59,7 @@ def alter(connection: sa.Connection, change: Callable[[], object]) -> None:
 
 
 def drop_everything(connection: sa.Connection) -> None:
-    """Touchline's tables, and so every view of them."""
+    """Drop Touchline's tables, and so every view of them."""
     drop = sa.schema.DropSchema(SCHEMA, cascade=True, if_exists=True)
     alter(connection, lambda: connection.execute(drop))
 

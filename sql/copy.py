@@ -48,10 +48,12 @@ class Ragged(NamedTuple):
 
     @classmethod
     def of(cls, table: NDArray[Any], is_kept: NDArray[np.bool_]) -> "Ragged":
+        """From each row of a two-dimensional `table`, the items that `is_kept` marks."""
         return cls(table[is_kept], is_kept.sum(axis=1))
 
     @classmethod
     def whole(cls, table: NDArray[Any]) -> "Ragged":
+        """Each row of `table`, flattened."""
         return cls(table.ravel(), np.full(len(table), np.prod(table.shape[1:])))
 
 
@@ -71,6 +73,7 @@ def copy_columns(connection: sa.Connection, table: sa.Table, values: Mapping[str
 
 
 def encode_columns(table: sa.Table, values: Mapping[str, Any]) -> bytes:
+    """The rows that `copy_columns` would send, in binary COPY's format, without its header."""
     rows = max(
         len(column.counts if isinstance(column, Ragged) else column)
         for column in values.values()

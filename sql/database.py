@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def create_engine(url: sa.URL, *, may_idle: bool = True) -> sa.Engine:
+    """An engine whose errors show no parameters. If it `may_idle`, it tests a reused connection."""
     return sa.create_engine(
         url,
         hide_parameters=True,
@@ -44,10 +45,11 @@ def lock(connection: sa.Connection, name: str, *, is_durable: bool = True) -> No
 
 @contextmanager
 def job_lock(engine: sa.Engine, *, shared: bool = False) -> Iterator[sa.Connection]:
-    """Loads may overlap (shared); whatever needs the matches to hold still waits for them all.
+    """A connection that holds the lock which keeps jobs apart, and commits when the block ends.
 
-    The lock dies with its connection, so a killed job leaves nothing to clean up. A job commits
-    its result on that connection, and so cannot if the server restarted under it.
+    Loads take it `shared`, and so may overlap. Whatever needs the matches to hold still waits for
+    them all. The lock dies with its connection, so a killed job leaves nothing to clean up. A job
+    commits its result on that connection, and so cannot if the server restarted under it.
     """
     acquire = f"advisory_lock{'_shared' if shared else ''}({_lock_id('job')})"
     with holding(engine) as connection:
@@ -73,6 +75,7 @@ def holding(engine: sa.Engine) -> Iterator[sa.Connection]:
 
 
 def upsert(table: sa.Table) -> sa.Insert:
+    """An insert that overwrites any row with the same primary key."""
     statement = insert(table)
     return statement.on_conflict_do_update(table.primary_key, set_=dict(statement.excluded))
 

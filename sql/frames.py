@@ -12,4 +12,5 @@ from touchline.sql.results import fetch
 def frame(
     connection: sa.Connection, statement: str | sa.TextClause, **parameters: Any
 ) -> pd.DataFrame:
+    """As `fetch`, with the rows in a DataFrame."""
     return as_frame(fetch(connection, statement, **parameters))

@@ -34,7 +34,7 @@ def reader_url(engine: sa.Engine, catalogue: Catalogue) -> sa.URL:
 
 
 def grant_reading(connection: sa.Connection, catalogue: Catalogue) -> None:
-    """To the read-only role if there is one, whether we made it or an administrator did."""
+    """Let the read-only role read every view, if there is such a role, whoever made it."""
     if _exists(connection):
         connection.exec_driver_sql(_grant(connection, catalogue))
 

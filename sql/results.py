@@ -22,6 +22,7 @@ _NUMERIC = extensions.new_type(extensions.DECIMAL.values, "NUMERIC", _number)
 def fetch(
     connection: sa.Connection, statement: str | sa.TextClause, /, **parameters: Any
 ) -> ResultSet:
+    """All the rows of one of our own queries, whose parameters are written :like_this."""
     result = connection.execute(
         sa.text(statement) if isinstance(statement, str) else statement, parameters
     )

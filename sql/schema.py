@@ -14,12 +14,16 @@ MINIMUM_SERVER = (14,)
 
 
 def revisions() -> list[str]:
-    """Read off the file names, since importing Alembic would slow every command."""
+    """The formats that this release knows, in order.
+
+    They are read off the file names, since importing Alembic would slow every command.
+    """
     names = (file.name for file in files("touchline.migrations.versions").iterdir())
     return sorted(name[1:5] for name in names if name[1:5].isdigit())
 
 
 def stored_revision(connection: sa.Connection) -> str | None:
+    """The database's format, such as "0009", or None if it has none. Raises if that is too new."""
     if not connection.scalar(sa.select(sa.func.to_regclass(f"store.{VERSION_TABLE}"))):
         return None
     revision: str | None = connection.scalar(
@@ -52,7 +56,7 @@ def migrate(engine: sa.Engine) -> None:
 
 
 def may_write(connection: sa.Connection) -> bool:
-    """The read-only role may not look into the tables' schema, let alone change it."""
+    """Whether this login is the owner. The read-only one may not even look into the tables."""
     privilege = sa.text("select has_database_privilege(current_database(), 'create')")
     return bool(connection.scalar(privilege))
 

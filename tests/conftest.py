@@ -12,6 +12,14 @@ from touchline.sql.server.embedded import EmbeddedServer
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
+# Autovacuum would go round hundreds of databases that no test will read again.
+THROWAWAY_SETTINGS = """
+fsync = off
+full_page_writes = off
+wal_level = minimal
+max_wal_senders = 0
+autovacuum = off
+"""
 SLOWEST_FILES = ("test_real_feeds.py", "test_study.py", "test_faults.py", "test_docs.py")
 
 
@@ -32,7 +40,7 @@ def server(tmp_path_factory):
         server.start("postgres")
         server.stop()
         with (server.data / "postgresql.conf").open("a") as configuration:
-            configuration.write("fsync = off\nfull_page_writes = off\n")
+            configuration.write(THROWAWAY_SETTINGS)
         yield server
     server.stop()
 

@@ -78,10 +78,13 @@ _KINDS = {"v": "view", "m": "materialized view", "S": "sequence"}
 
 @dataclass
 class LeftOut:
+    """What a backup will not hold."""
+
     options: list[str] = field(default_factory=list)  # for pg_dump
     names: list[str] = field(default_factory=list)  # for the user, each with its reason
 
     def add(self, option: str | None, name: str) -> None:
+        """Note one such thing, with the `option` that tells pg_dump so, if it needs telling."""
         self.options += [option] if option else []
         self.names.append(name)
 

@@ -99,7 +99,8 @@ peers as (
         alike as (partition by metric, competition, season, position)
 ),
 
--- He is expected to be as far above his position's mean as his teammates are above theirs.
+-- Before we see him play, we guess his rating from his position and his team. If his teammates rate
+-- 0.1 above the usual for their positions, we guess that he does too.
 priors as (
     select
         *,

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def is_root() -> bool:
+    """Whether this process is root, as whom PostgreSQL refuses to run."""
     return os.geteuid() == 0
 
 

@@ -46,17 +46,22 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Login:
+    """How the owner reaches the server. It is kept in login.json, which only he may read."""
+
     port: int
     password: str
 
 
 @dataclass(frozen=True)
 class EmbeddedServer:
+    """The server whose files are in `home`. `given_bin` is a user's own folder of its programs."""
+
     home: Path
     given_bin: Path | None = None
 
     @property
     def data(self) -> Path:
+        """PostgreSQL's data folder."""
         return self.home / "data"
 
     def start(self, database: str) -> sa.URL:

@@ -1,3 +1,5 @@
+"""`python -m touchline`."""
+
 from touchline.cli.main import main
 
 if __name__ == "__main__":

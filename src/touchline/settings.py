@@ -16,6 +16,8 @@ DEMO_DATABASE = "touchline_demo"
 
 @dataclass(frozen=True)
 class Settings:
+    """`home` holds the embedded server, which is used unless there is a `database_url`."""
+
     home: Path
     database_url: str | None = field(default=None, repr=False)
     postgres_bin: Path | None = None
@@ -23,6 +25,7 @@ class Settings:
 
     @classmethod
     def from_environment(cls, url: str | None = None, is_demo: bool = False) -> "Settings":
+        """From the TOUCHLINE_ variables. A given `url` wins over TOUCHLINE_DATABASE_URL."""
         home, bin = os.environ.get("TOUCHLINE_HOME"), os.environ.get("TOUCHLINE_POSTGRES_BIN")
         return cls(
             Path(home).expanduser().absolute()
@@ -35,6 +38,7 @@ class Settings:
 
     @property
     def embedded(self) -> EmbeddedServer:
+        """The embedded server, whether or not it is the one in use."""
         return EmbeddedServer(self.home, self.postgres_bin)
 
     def url(self) -> sa.URL:

@@ -103,8 +103,12 @@ def test_changing_later_matches_moves_no_earlier_forecast(db, scouted, two_seaso
     assert moved[is_early].max() < 1e-6 < moved[~is_early].median()
 
 
-def test_shuffled_ratings_show_no_skill(scouted):
-    with scouted.engine.connect() as connection:
+def test_ratings_show_skill_and_shuffled_ones_none(db, tmp_path):
+    """Four seasons, since two give only 80 forecasts, and an interval as wide as the skill."""
+    simulate(tmp_path, seed=11, teams=8, seasons=4, team_effect=2)
+    db.ingest(tmp_path)
+    db.fit("rating")
+    with db.engine.connect() as connection:
         matches = scope.rated_matches(connection)
         starters = scope.appearances(connection, "rating", matches).query("is_starter")
 

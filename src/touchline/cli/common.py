@@ -32,7 +32,7 @@ SeasonOption = Annotated[
 
 
 def pairs(given: list[str] | None, option: str) -> dict[str, str]:
-    """An option that is repeated, as NAME=VALUE."""
+    """The values of an `option` that is repeated as NAME=VALUE, by name."""
     parts = [text.partition("=") for text in given or []]
     if not all(sign for _, sign, _ in parts):
         raise typer.BadParameter("write it as NAME=VALUE", param_hint=option)
@@ -40,7 +40,7 @@ def pairs(given: list[str] | None, option: str) -> dict[str, str]:
 
 
 def log_troubles(lines: Sequence[str], see: str) -> None:
-    """The first few, and where to `see` the rest."""
+    """Log the first few of these errors, and where to `see` the rest."""
     for line in lines[:MAX_LINES]:
         log.error("%s", line)
     if len(lines) > MAX_LINES:

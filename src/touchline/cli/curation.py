@@ -20,6 +20,8 @@ Matches = Annotated[
 
 
 class Model(StrEnum):
+    """The Markov models."""
+
     CHAIN = "chain"
     GAME = "game"
     FOLDED = "folded"

@@ -34,11 +34,14 @@ _DECIMALS = {"seconds": 1, "level": 2} | dict.fromkeys(
     ],
     0,
 )
+_SUBJECT_COLUMNS = ["like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"]
 
 log = logging.getLogger(__name__)
 
 
 class OutputFormat(StrEnum):
+    """What --format takes."""
+
     TABLE = "table"
     CSV = "csv"
     JSON = "json"
@@ -58,13 +61,14 @@ class MessageFormatter(logging.Formatter):
     """Messages quote names and paths from other people's files."""
 
     def format(self, record: logging.LogRecord) -> str:
+        """The message, with nothing in it that could drive a terminal."""
         return for_terminal(super().format(record))
 
 
 def show(
     table: "ResultSet", format: OutputFormat, title: str = "", shared: Sequence[str] = ()
 ) -> None:
-    """In a table for people, a `shared` column that has one value goes into the title."""
+    """Print a table. For people, a `shared` column that has one value goes into the `title`."""
     if format != OutputFormat.TABLE and sys.stdout.isatty():
         rows = ([for_terminal(v) if isinstance(v, str) else v for v in row] for row in table.rows)
         table = replace(table, rows=rows)
@@ -120,12 +124,10 @@ def _readable(value: Any, column: str) -> str:
 
 
 def show_frame(rows: "pd.DataFrame", format: OutputFormat, title: str, shared: list[str]) -> None:
-    """For people, without the columns that are empty or only tie a stored answer to its subject."""
+    """As `show`. People are spared empty columns, and the ids that tie a row to its subject."""
     from touchline.core.frames import as_result_set
 
     if format == OutputFormat.TABLE:
-        hidden = {"like_player_id", "to_team_id", "home_team_id", "away_team_id", "pool"} - set(
-            shared
-        )
-        rows = rows.drop(columns=list(hidden), errors="ignore").dropna(axis=1, how="all")
+        hidden = [column for column in _SUBJECT_COLUMNS if column not in shared]
+        rows = rows.drop(columns=hidden, errors="ignore").dropna(axis=1, how="all")
     show(as_result_set(rows), format, title, shared)

@@ -14,6 +14,8 @@ commands = typer.Typer()
 
 
 class Outfield(StrEnum):
+    """The positions that are ranked."""
+
     CD = "CD"
     FB = "FB"
     CM = "CM"

@@ -31,6 +31,7 @@ class _NewlineEnds:
 
 
 def write_csv(table: ResultSet, stream: TextIO) -> None:
+    """Write the table with a row of headings. No text in it can run as a spreadsheet formula."""
     # The writer quotes only the line breaks that it ends rows with, so it must be given both.
     writer = csv.writer(_NewlineEnds(stream), lineterminator="\r\n")
     writer.writerow(map(_cell, table.columns))
@@ -38,6 +39,7 @@ def write_csv(table: ResultSet, stream: TextIO) -> None:
 
 
 def write_json(table: ResultSet, stream: TextIO) -> None:
+    """Write the table as a list of objects, one to a line."""
     names = _distinct(table.columns)
     stream.write("[")
     for number, row in enumerate(table.rows):
@@ -48,7 +50,7 @@ def write_json(table: ResultSet, stream: TextIO) -> None:
 
 
 def export(table: ResultSet, file: Path) -> None:
-    """By the file's ending. An existing file is replaced only by a whole one."""
+    """Write the table to `file`, which ends in .csv or .parquet, and is replaced only whole."""
     kind = file.suffix.lower()
     if kind not in (".csv", ".parquet"):
         raise TouchlineError(f"{file} must end in .csv or .parquet")
@@ -61,6 +63,7 @@ def export(table: ResultSet, file: Path) -> None:
 
 
 def as_text(value: Any) -> str:
+    """A cell as text: JSON for a list or a dict, and ISO 8601 for a date or a time."""
     if isinstance(value, dict | list):
         return _encode(value).decode()
     return value.isoformat() if isinstance(value, date | time) else str(value)

@@ -9,7 +9,10 @@ _MODULES = {"parquet": "pyarrow", "pressure": "numpyro", "tracking": "kloppy", "
 
 
 def require_extra(extra: str, purpose: str) -> None:
-    """It names the library, since whoever installed a wheel has no folder to install from."""
+    """Raise unless this extra is installed, saying that `purpose` needs it.
+
+    The message names the library, since whoever installed a wheel has no folder to install from.
+    """
     if not find_spec(module := _MODULES[extra]):
         needs = (line.partition(";")[0] for line in requires("touchline") or [])
         wanted = next((need for need in needs if need.startswith(module)), module)

@@ -16,6 +16,10 @@ def words(name: str) -> list[str]:
 
 
 def pick(kind: str, wanted: str, options: Iterable[str]) -> str:
+    """The one of `options` that the user means by `wanted`, which may be part of a name.
+
+    Raises if none fits, or if several do. `kind` is what the message calls them, such as "pool".
+    """
     names = sorted(set(options))
     found = (
         [wanted]
@@ -34,7 +38,10 @@ def pick(kind: str, wanted: str, options: Iterable[str]) -> str:
 
 
 def pick_season(wanted: str, options: Iterable[str]) -> list[str]:
-    """2016, 2016/17 and 2016-2017 all mean 2016/2017. A year alone is the year that it began."""
+    """The seasons among `options` that `wanted` can mean. Raises if there is none.
+
+    2016, 2016/17 and 2016-2017 all mean 2016/2017. A year alone is the year that it began.
+    """
     seasons = sorted(set(options))
     first, *last = words(wanted) or [""]
     found = [
@@ -48,7 +55,10 @@ def pick_season(wanted: str, options: Iterable[str]) -> list[str]:
 
 
 def closest(wanted: str, spellings: list[list[str]]) -> list[int]:
-    """Names of just these words; else those that have them all; else those that begin so."""
+    """The indexes of those who fit `wanted` best. Each of `spellings` is one's several names.
+
+    Names of just these words fit best, then those that have them all, then those that begin so.
+    """
     asked = words(wanted)
     tests = (
         lambda name: name == asked,

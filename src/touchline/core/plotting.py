@@ -18,6 +18,7 @@ EARNED, COST, INK, FAINT = "#12715b", "#c2502f", "#1c2826", "#9aa8a4"  # as in r
 
 @contextmanager
 def new_axes(size: tuple[float, float] = (4.2, 3)) -> Iterator[Axes]:
+    """Axes in Touchline's style, on a figure of this width and height in inches."""
     with matplotlib.rc_context(
         {
             "axes.spines.right": False,
@@ -34,7 +35,7 @@ def new_axes(size: tuple[float, float] = (4.2, 3)) -> Iterator[Axes]:
 
 @contextmanager
 def drawing(file: Path, size: tuple[float, float]) -> Iterator[Axes]:
-    """Axes that end up in the file."""
+    """Axes to draw on, which are saved to `file` as .png, .svg or .pdf when the block ends."""
     kind = file.suffix.lower().removeprefix(".")
     if kind not in ("png", "svg", "pdf"):
         raise TouchlineError(f"{file} must end in .png, .svg or .pdf")
@@ -44,4 +45,5 @@ def drawing(file: Path, size: tuple[float, float]) -> Iterator[Axes]:
 
 
 def save(axes: Axes, file: Path | io.BytesIO, format: str, **options: Any) -> None:
+    """Save the figure that holds `axes`. The `options` are those of matplotlib's savefig."""
     cast(Figure, axes.figure).savefig(file, format=format, bbox_inches="tight", **options)

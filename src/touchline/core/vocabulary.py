@@ -76,6 +76,8 @@ class Result(IntEnum):
 
 
 class Position(StrEnum):
+    """The thesis's six: goalkeeper, central defender, full back, midfielder, winger, striker."""
+
     GK = "GK"
     CD = "CD"
     FB = "FB"

@@ -43,6 +43,8 @@ _NAME_PARTS = (
 
 @dataclass(frozen=True, eq=False)
 class Player:
+    """An invented player, with the truth that a rating should find."""
+
     id: int
     first_name: str
     last_name: str
@@ -54,6 +56,7 @@ class Player:
 
     @property
     def name(self) -> str:
+        """As the files give it."""
         return f"{self.first_name} {self.last_name}"
 
     @property
@@ -71,6 +74,8 @@ class Player:
 
 @dataclass(frozen=True, eq=False)
 class Club:
+    """An invented club, with its squad for one season."""
+
     id: int
     name: str
     squad: list[Player]
@@ -79,6 +84,8 @@ class Club:
 
 @dataclass(frozen=True)
 class Fixture:
+    """A match to be played. `season` is the year in which that began."""
+
     id: int
     season: int
     matchday: int
@@ -88,6 +95,7 @@ class Fixture:
 
 
 def invent_clubs(random: Random, count: int) -> list[Club]:
+    """Up to 20 clubs, whose players' skills are drawn from a standard normal curve."""
     towns = random.sample([start + end for start in _TOWN_STARTS for end in _TOWN_ENDS], count)
     positions = [position for position, players in SQUAD.items() for _ in range(players)]
     surnames = random.sample(

@@ -16,6 +16,7 @@ _ISSUED_AFTER = timedelta(hours=3)
 
 
 def write_f24(record: MatchRecord, folder: Path) -> None:
+    """Write the match's events, under the file name that Opta would give them."""
     fixture = record.fixture
     games = _add(None, "Games", timestamp=_local(fixture.kickoff_at + _ISSUED_AFTER))
     game = _add(
@@ -56,6 +57,7 @@ def write_f24(record: MatchRecord, folder: Path) -> None:
 
 
 def write_f7(record: MatchRecord, folder: Path) -> None:
+    """Write the match's result and line-ups."""
     fixture = record.fixture
     feed = _add(None, "SoccerFeed", TimeStamp=_compact(fixture.kickoff_at + _ISSUED_AFTER))
     document = _add(feed, "SoccerDocument", Type="Result", uID=f"f{fixture.id}")
@@ -90,7 +92,7 @@ def write_f7(record: MatchRecord, folder: Path) -> None:
 
 
 def write_f40(clubs: list[Club], fixture: Fixture, folder: Path) -> None:
-    """As of the season's first fixture."""
+    """Write the clubs' squads, as of the season's first `fixture`."""
     feed = _add(None, "SoccerFeed", timestamp=_compact(fixture.kickoff_at))
     document = _add(
         feed, "SoccerDocument", Type="SQUADS Latest", **_COMPETITION, **_season(fixture)

@@ -9,6 +9,7 @@ from functools import partial
 from math import exp, hypot
 from random import Random
 
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y
 from touchline.demo.league import Fixture, Player
 from touchline.demo.record import SLOTS, LoggedEvent, MatchRecord, Qualifiers, Side, link, pick_side
 from touchline.etl.feed import PERIOD_STARTS
@@ -25,6 +26,7 @@ KEEPER = 1
 
 
 def play_match(fixture: Fixture, random: Random) -> MatchRecord:
+    """Pick both sides, and play two halves. All of its chance comes from `random`."""
     record = MatchRecord(fixture, pick_side(fixture.home, random), pick_side(fixture.away, random))
     sides = record.home, record.away
     for side in sides:
@@ -53,7 +55,7 @@ def _mirror(point: Point) -> Point:
 
 
 def _metres(one: Point, other: Point) -> float:
-    return hypot(1.05 * (one[0] - other[0]), 0.68 * (one[1] - other[1]))
+    return hypot(METRES_PER_X * (one[0] - other[0]), METRES_PER_Y * (one[1] - other[1]))
 
 
 def _on_pitch(x: float, y: float) -> Point:

@@ -38,6 +38,8 @@ Qualifiers = dict[str, object]
 
 @dataclass(eq=False)
 class Side:
+    """One club in one match. `starters` and `on_pitch` are by formation slot."""
+
     club: Club
     starters: dict[int, Player]
     bench: list[Player]
@@ -48,6 +50,8 @@ class Side:
 
 @dataclass
 class LoggedEvent:
+    """One event, in Opta's ids and coordinates. `counter` numbers it within its side."""
+
     counter: int
     type: int
     period: int
@@ -62,6 +66,8 @@ class LoggedEvent:
 
 @dataclass
 class MatchRecord:
+    """The events so far, and the match clock in seconds."""
+
     fixture: Fixture
     home: Side
     away: Side
@@ -78,6 +84,7 @@ class MatchRecord:
         outcome: bool = True,
         qualifiers: Qualifiers | None = None,
     ) -> LoggedEvent:
+        """Add an event at the present time. `at` is its x and y, as `side` sees the pitch."""
         side.event_count += 1
         event = LoggedEvent(
             side.event_count,
@@ -94,9 +101,11 @@ class MatchRecord:
         return event
 
     def opponent(self, side: Side) -> Side:
+        """The other side."""
         return self.away if side is self.home else self.home
 
     def announce(self, side: Side) -> None:
+        """Log the side's line-up and bench."""
         listed = [*side.starters.items(), *((0, player) for player in side.bench)]
         lists = {
             Q.PLAYERS: [player.id for _, player in listed],
@@ -141,6 +150,7 @@ def pick_side(club: Club, random: Random) -> Side:
 
 
 def link(one: LoggedEvent, other: LoggedEvent) -> None:
+    """Mark two events as the two halves of one duel."""
     one.qualifiers[Q.OPPOSITE_EVENT], other.qualifiers[Q.OPPOSITE_EVENT] = (
         other.counter,
         one.counter,

@@ -25,6 +25,8 @@ BEST_IN_EACH_POSITION = 3
 
 @dataclass
 class Demo:
+    """What the demo found. `recovery` is the rating's rank correlation with skill, by position."""
+
     matches: int
     ranking: ResultSet | None  # None if there is too little to rank by
     recovery: dict[str, float]
@@ -33,6 +35,7 @@ class Demo:
 def run_demo(
     seed: int, teams: int, seasons: int, keep_files_in: Path | None, progress: Progress
 ) -> Demo:
+    """Empty the demo's database, and rate a newly simulated league in it."""
     engine = create_engine(Settings.from_environment(is_demo=True).url())
     with job_lock(engine) as connection:
         drop_everything(connection)

@@ -38,8 +38,9 @@ def simulate(
     team_effect: float = 0,
     nerves: float = 0,
 ) -> Season:
-    """Clubs' coaching is spread evenly from -team_effect to +team_effect, in units of skill.
+    """Write a league's F24, F7 and F40 files to `folder`. Returns the truth behind them.
 
+    Clubs' coaching is spread evenly from -team_effect to +team_effect, in units of skill.
     The first club's first central midfielder is the one with `nerves`.
     """
     random = Random(seed)

@@ -87,11 +87,12 @@ def _find_match(connection: sa.Connection, reference: str) -> int:
 
 
 def mark_all_for_rebuilding(connection: sa.Connection) -> None:
+    """Have the next load interpret every match again from its stored events."""
     connection.execute(deliveries.update(), {"is_stale": True})
 
 
 def pin(connection: sa.Connection, pool: str | None, is_pinned: bool) -> list[str]:
-    """Returns the pools concerned."""
+    """Freeze or release the fits of one `pool`, or of all. Returns the pools concerned."""
     is_published = fits.c.edition_id.is_not(None)
     pools = list(
         connection.scalars(sa.select(fits.c.pool).distinct().where(is_published).order_by("pool"))
@@ -117,7 +118,7 @@ def pin(connection: sa.Connection, pool: str | None, is_pinned: bool) -> list[st
 def assign_pool(
     connection: sa.Connection, pool: str, provider: str | None, competition: str | None
 ) -> None:
-    """Move a competition, or without one all of a provider's that have no pool of their own."""
+    """Move a competition to `pool`. Without one, move the provider's that have no pool chosen."""
     stored = connection.execute(_COMPETITIONS).all()
     if provider:
         provider = pick("provider", provider, [row.provider for row in stored])

@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Imported:
+    """How many `rows` were taken, how many found their match or player, and their sources."""
+
     rows: int
     matched: int
     sources: list[str]
@@ -43,7 +45,10 @@ class Imported:
 
 
 def import_odds(engine: sa.Engine, paths: Sequence[Path], decimal: str | None = None) -> Imported:
-    """A row replaces the one for the same match. A bad file does not hold up the others."""
+    """Store results and odds. A row replaces the one for the same match.
+
+    A bad file goes to the result's `rejections`, and does not hold up the others.
+    """
     identity = ["division", "played_on", "home_name", "away_name"]
     rows: dict[tuple[Any, ...], dict[str, Any]] = {}
     rejections = []
@@ -122,7 +127,10 @@ def _source_of(path: Path, rows: list[dict[str, Any]], earlier: Sequence[sa.Row[
 
 
 def import_aliases(engine: sa.Engine, path: Path) -> int:
-    """Adds to the earlier ones. A row without same_as is one that the user has yet to decide."""
+    """Add the file's aliases to the earlier ones, and return how many it has.
+
+    A row without same_as is one that the user has yet to decide.
+    """
     fields = ("kind", "alias", "team", "same_as")
     headings = {name: [name] for name in fields}
     tables = read_tables(
@@ -153,24 +161,21 @@ def import_aliases(engine: sa.Engine, path: Path) -> int:
 
 
 def import_clubs(engine: sa.Engine, path: Path, decimal: str | None = None) -> int:
-    """Each kind of fact in the file replaces that kind, for the teams that it is given for."""
+    """Store the file's facts, and return how many it has.
+
+    Each kind of fact in the file replaces that kind, for the teams that it is given for.
+    """
     with writing(engine) as connection:
         team_id = cache(partial(find_team, connection))
         facts = []
         for table, line, fact in read_club_facts(path, decimal):
             try:
-                own, other = team_id(fact.team), team_id(fact.rival) if fact.rival else 0
+                own = team_id(fact.team)
+                other = team_id(fact.rival) if fact.rival else 0
             except TouchlineError as error:
                 raise table.error(line, str(error)) from None
-            facts.append(
-                dict(
-                    zip(
-                        club_facts.c.keys(),
-                        [fact.kind, own, other, fact.day, fact.value],
-                        strict=True,
-                    )
-                )
-            )
+            teams = {"team_record_id": own, "other_record_id": other}
+            facts.append(teams | {"kind": fact.kind, "day": fact.day, "value": fact.value})
         if not facts:
             raise TouchlineError(f"{path}: no row has a squad value, rival, attendance or coach")
         given = {(fact["kind"], fact["team_record_id"]) for fact in facts}

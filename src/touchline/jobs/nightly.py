@@ -25,7 +25,10 @@ def run(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> RunReport:
-    """Load new files, then refit. `paths=None` skips the loading, and `request=None` the fit."""
+    """Load new files, then refit, and record that as a run of `command`.
+
+    Pass `paths=None` to skip loading, or `request=None` to skip the fit.
+    """
     with recorded(engine, command, paths) as (run_id, report):
         if paths is not None:
             report.loading = load_paths(

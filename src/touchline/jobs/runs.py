@@ -17,6 +17,8 @@ from touchline.sql.tables.ledger import runs
 
 
 class HeldMatch(NamedTuple):
+    """A match that is stored, but kept out of the ratings."""
+
     match: str  # provider:id, as `accept` takes it
     teams: str
     reason: str
@@ -49,7 +51,10 @@ class RunReport:
 def recorded(
     engine: sa.Engine, command: str, paths: Sequence[Path] | None
 ) -> Iterator[tuple[int, RunReport]]:
-    """A run on an up-to-date database: its id, and the report that the ledger keeps of it."""
+    """Upgrade the database, and record how the block ends as a run of `command`.
+
+    Gives the run's id, and a report for the block to fill in. Raises if one of `paths` is missing.
+    """
     migrate(engine)
     report = RunReport()
     with holding(engine) as connection:

@@ -65,5 +65,6 @@ _QUERIES = {
 
 
 def status(connection: sa.Connection) -> dict[str, ResultSet]:
+    """The tables that `touchline status` prints, by name."""
     behind = [task.pool for task in plan_fits(connection, FitRequest())[0]]
     return {name: fetch(connection, text, behind=behind) for name, text in _QUERIES.items()}

@@ -31,6 +31,10 @@ def tune(
     apply: bool,
     progress: Progress = no_progress,
 ) -> pd.DataFrame:
+    """Each setting that was tried, with its held-out score. `apply` stores the best one.
+
+    Without a `pool` it takes the largest. The caller refits.
+    """
     model, tried = pick("model", model, MODELS), count()
     with writing(engine) as connection:
         matches = scope.Scope(pool=pool).narrow(scope.rated_matches(connection))

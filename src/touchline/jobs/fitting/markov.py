@@ -40,7 +40,13 @@ def fit(engine: sa.Engine, task: FitTask, settings: ModelSettings) -> int:
     """Count the traced paths of the task's matches, and solve for V and Q. Returns the fit_id."""
     with bulk_transaction(engine) as connection:
         fit_id = add_draft(connection, task)
-        connection.execute(query("count_transitions"), vars(task) | {"fit_id": fit_id})
+        counted: dict[str, object] = {
+            "pool": task.pool,
+            "model": task.model,
+            "match_ids": task.match_ids,
+        }
+        counted |= {"settings_digest": task.settings_digest, "fit_id": fit_id}
+        connection.execute(query("count_transitions"), counted)
         _store_solution(connection, fit_id, solve(read_transitions(connection, fit_id), settings))
     return fit_id
 
