@@ -1,1 +1,1 @@
-"""Feeds in: files, readers, interpreters, checks and loading."""
+"""From the providers' files to stored matches: reading, interpreting, checking and linking."""

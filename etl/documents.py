@@ -30,7 +30,9 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
     b"\xfd7zXZ": lzma.open,
     b"BZh": bz2.open,
 }
-_DAMAGE = (
+_ZIP_MAGIC = b"PK\x03\x04"
+_TAR_MAGIC, _TAR_MAGIC_OFFSET = b"ustar", 257
+_READ_ERRORS = (
     OSError,
     EOFError,
     RuntimeError,
@@ -51,28 +53,38 @@ _CLUTTER = re.compile(
 
 @dataclass(frozen=True)
 class Document:
+    """The bytes of one file, or of one member of an archive, already unpacked."""
+
     path: str  # inside an archive: season.zip/round-1/f24.xml
     data: bytes
     saved_at: datetime  # inside an archive, the member's own time
-    is_preferred: bool = False  # the user asked for this very file, so its time is no objection
+    is_preferred: bool = False  # the user named this very file, so it counts as the latest saved
 
     @property
     def stem(self) -> str:
+        """The file's name up to its first dot: 3754058 for events/3754058.json.gz."""
         return PurePosixPath(self.path).name.partition(".")[0]
 
 
 @dataclass(frozen=True)
 class Rejection:
+    """A file or a document that could not be loaded, and why."""
+
     path: str
     error: FeedError
 
 
 def printable(path: str | Path) -> str:
-    """A file's name need not be UTF-8, but PostgreSQL's text must be."""
+    """The path as text that PostgreSQL can store. Bytes that are not UTF-8 are escaped."""
     return os.fsencode(path).decode(errors="backslashreplace")
 
 
 def find_files(roots: Iterable[Path]) -> Iterator[Path | Rejection]:
+    """Every file at or under `roots`, in no set order.
+
+    Clutter inside a folder, such as checksums and hidden files, is left out. A folder that cannot
+    be listed gives a Rejection.
+    """
     seen: set[Path] = set()
     pending = [root.resolve() for root in roots]
     while pending:
@@ -97,7 +109,7 @@ def open_documents(path: Path) -> Iterator[Document | Rejection]:
         with path.open("rb") as stream:
             budget = max(stat.st_size * MAX_EXPANSION, MIN_UNPACKED_BYTES)
             yield from _Unpacker(budget).unpack(name, stream, stat.st_size, stat.st_mtime, depth=0)
-    except (FeedError, *_DAMAGE) as error:
+    except (FeedError, *_READ_ERRORS) as error:
         yield _rejection(name, error)
 
 
@@ -107,20 +119,28 @@ class _ExpansionError(FeedError):
 
 @dataclass
 class _Unpacker:
+    """Opens one file and the archives inside it, until `bytes_left` have been unpacked."""
+
     bytes_left: int
 
     def unpack(
         self, name: str, stream: IO[bytes], size: int | None, mtime: float, depth: int
     ) -> Iterator[Document | Rejection]:
-        """Whatever is inside has its own time, but cannot be later than what holds it."""
+        """The documents in `stream`, which lies inside `depth` archives.
+
+        `size` is in bytes, or None if unknown. `mtime` is in Unix seconds. A member has a time of
+        its own, but it cannot be later than that of the archive that holds it.
+        """
         head = _peek(stream)
         for magic, decompress in _DECOMPRESSORS.items():
             if head.startswith(magic):
-                stream, size = decompress(stream), None
+                stream = decompress(stream)
+                size = None
                 head = _peek(stream)
                 mtime = min(mtime, getattr(stream, "mtime", None) or mtime)  # gzip may say
                 break
-        is_zip, is_tar = head.startswith(b"PK\x03\x04"), head[257:262] == b"ustar"
+        is_zip = head.startswith(_ZIP_MAGIC)
+        is_tar = head.startswith(_TAR_MAGIC, _TAR_MAGIC_OFFSET)
         if not (is_zip or is_tar):
             yield Document(name, self._read(stream, size), datetime.fromtimestamp(mtime, UTC))
             return
@@ -140,7 +160,7 @@ class _Unpacker:
                     yield from self.unpack(path, content, member.size, member_mtime, depth + 1)
                 except _ExpansionError:
                     raise
-                except (FeedError, *_DAMAGE) as error:
+                except (FeedError, *_READ_ERRORS) as error:
                     yield _rejection(path, error)
 
     def _read(self, stream: IO[bytes], size: int | None) -> bytes:

@@ -15,15 +15,16 @@ T_co = TypeVar("T_co", covariant=True)
 
 @dataclass(frozen=True)
 class FeedFormat(Generic[T_co]):
-    """One kind of file: how to know it, and how to read it."""
+    """One kind of file: how to recognise it, and how to read it."""
 
     name: str
     # All must be found near the start: XML's "<tag" and "tag@attribute", or JSON's keys.
     marks: set[str]
     read: Callable[[Document], Iterable[T_co]]
-    # Cuts a season into matches, which then load in parallel. It raises before it iterates.
+    # Cuts a season into matches, which then load in parallel. It must raise any error when it is
+    # called, and not while its result is iterated.
     split: Callable[[bytes], Iterable[bytes]] | None = None
-    # Events wait for the sheets that were started before them, and so are built only once.
+    # A file of events waits for the match sheets ahead of it, so that its match is built only once.
     has_events: bool = False
 
 
@@ -36,7 +37,7 @@ class Provider:
     interpret: Interpreter
 
 
-def nothing(document: Document) -> list[Content]:
+def read_nothing(document: Document) -> list[Content]:
     """The reader of a file that is published with a feed, but holds nothing that we use."""
     return []
 

@@ -1,41 +1,54 @@
-"""Appearances: the line-ups, squared with who really touched the ball."""
+"""Appearances: the line-ups, reconciled with who really touched the ball."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from touchline.core.arrays import Floats
 from touchline.core.vocabulary import Restart
 from touchline.etl.match.columns import NOBODY
 from touchline.etl.match.involvements import Involvements
 from touchline.etl.match.lineups import Lineups, Member
+from touchline.etl.match.plays import MIDDLE
 
 
 def admit_unlisted(lineups: Lineups, involvements: Involvements, player_ids: list[str]) -> None:
-    """A player whom no line-up names still played: from his first involvement to his last."""
+    """Add to `lineups` each player who has involvements but whom no line-up brought on.
+
+    He counts as playing from his first involvement to his last. `player_ids` are the provider's
+    ids that the `player` column indexes.
+    """
     for number in np.unique(involvements["player"]):
-        if number == NOBODY or (
-            (known := lineups.members.get(player_ids[number])) and known.has_played
-        ):
+        if number == NOBODY:
             continue
-        first, last = np.flatnonzero(involvements["player"] == number)[[0, -1]]
+        listed = lineups.members.get(player_ids[number])
+        if listed and listed.has_played:
+            continue
+        rows = np.flatnonzero(involvements["player"] == number)
+        first, last = rows[0], rows[-1]
+        period, clock = involvements["period"], involvements["clock_seconds"]
         member = lineups.member(player_ids[number], bool(involvements["is_home"][first]))
         member.is_listed = False
-        for row, change in ((first, member.come_on), (last, member.go_off)):
-            change(lineups.time.at(involvements["period"][row], involvements["clock_seconds"][row]))
+        member.come_on(lineups.time.at(period[first], clock[first]))
+        member.go_off(lineups.time.at(period[last], clock[last]))
 
 
 def to_appearances(
     played: Mapping[str, Member], involvements: Involvements, player_ids: list[str]
 ) -> dict[str, Any]:
-    """The columns of store.appearances, but for the ids."""
+    """The columns of store.appearances, without the ids. There is a row for each of `played`.
+
+    `mean_x` is the mean x of his involvements, on the 0 to 100 scale. `mean_width` is their mean
+    distance from the middle of the pitch in y, from 0 to 50. Both are NaN if he has none.
+    """
     # Taking corners says little of where a player plays.
-    is_telling = (involvements["player"] != NOBODY) & (involvements["restart_id"] != Restart.CORNER)
-    player = involvements["player"][is_telling]
+    is_counted = (involvements["player"] != NOBODY) & (involvements["restart_id"] != Restart.CORNER)
+    player = involvements["player"][is_counted]
     counts = np.bincount(player, minlength=len(player_ids))
 
-    def means(values: Any) -> Any:
-        sums = np.bincount(player, values[is_telling], len(player_ids))
+    def means(values: Floats) -> Floats:
+        sums = np.bincount(player, values[is_counted], len(player_ids))
         by_id = {id: sums[n] / counts[n] for n, id in enumerate(player_ids) if counts[n]}
         return np.array([by_id.get(id) for id in played], float)
 
@@ -48,5 +61,5 @@ def to_appearances(
         "formation_position": [member.main_position for member in members],
         "role": [member.role for member in members],
         "mean_x": means(involvements["x"]),
-        "mean_width": means(np.abs(involvements["y"] - 50)),
+        "mean_width": means(np.abs(involvements["y"] - MIDDLE)),
     }

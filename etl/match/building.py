@@ -1,4 +1,4 @@
-"""A match's events and sheets in; everything that we store about it out. No database here."""
+"""Everything that we store about a match, worked out from its events without the database."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,15 +18,17 @@ from touchline.etl.match.repeats import find_repeats
 
 @dataclass
 class BuiltMatch:
-    goals: checks.Scoreline
+    """A match that has been interpreted and checked, and is ready to be stored."""
+
+    goals: checks.Scoreline  # the official score, or else that of the events
     event_goals: checks.Scoreline
     has_official_score: bool
-    minutes: float
+    minutes: float  # with added time
     is_finished: bool
     involvements: Involvements
     player_ids: list[str]  # one for each appearance
-    appearances: dict[str, Any]
-    cards: list[dict[str, Any]]  # the rows of store.cards, but for match_id
+    appearances: dict[str, Any]  # the columns of store.appearances, without the ids
+    cards: list[dict[str, Any]]  # the rows of store.cards, without match_id
     findings: list[checks.Finding]
 
     @property
@@ -41,15 +43,20 @@ def build_match(
     sheet: MatchSheet,
     official: checks.Scoreline | None,
 ) -> BuiltMatch:
-    """Interpret and check a match. An event that is an exact repeat counts once."""
+    """Interpret and check a match. An event that is an exact repeat counts once.
+
+    `official` is the final score, home goals first, if any sheet gives it. Flaws become findings.
+    Only events that cannot be interpreted at all raise FeedError.
+    """
     if not (repeats := find_repeats(events)):
         return _build(interpret, events, sheet, official)
     kept = np.delete(np.arange(len(events)), list(repeats))
-    once = EventColumns([events.rows[seq] for seq in kept.tolist()])
-    built = _build(interpret, once, sheet, official)
+    distinct = EventColumns([events.rows[seq] for seq in kept.tolist()])
+    built = _build(interpret, distinct, sheet, official)
     built.involvements["event_seq"] = kept[built.involvements["event_seq"]]
     # Sound feeds repeat the odd deleted event, which changes nothing and is not worth a word.
-    if count := int(np.isin(list(repeats.values()), built.involvements["event_seq"]).sum()):
+    repeats_a_play = np.isin(list(repeats.values()), built.involvements["event_seq"])
+    if count := int(repeats_a_play.sum()):
         detail = f"exact repeats of a play, which were left out: {count}"
         built.findings.append(checks.Finding("warning", "repeated_event", detail, count))
     return built
@@ -63,44 +70,44 @@ def _build(
 ) -> BuiltMatch:
     if sheet.home.team_id == sheet.away.team_id:
         raise FeedError("the home and away teams are the same")
-    meaning = interpret(events, sheet)
-    involvements = to_involvements(meaning.plays)
-    is_nowhere = np.zeros(len(events), bool)
-    is_nowhere[involvements["event_seq"]] = np.isnan(involvements["x"] + involvements["y"])
-    events.refuse(is_nowhere, "its x or y is missing")
+    interpretation = interpret(events, sheet)
+    involvements = to_involvements(interpretation.plays)
+    lacks_location = np.zeros(len(events), bool)
+    lacks_location[involvements["event_seq"]] = np.isnan(involvements["x"] + involvements["y"])
+    events.refuse(lacks_location, "its x or y is missing")
 
-    admit_unlisted(meaning.lineups, involvements, events.player_ids)
-    played = meaning.lineups.played()
+    lineups = interpretation.lineups
+    admit_unlisted(lineups, involvements, events.player_ids)
+    played = lineups.played()
     scored = goals_for_home(involvements)
     event_goals = int((scored > 0).sum()), int((scored < 0).sum())
-    minutes = meaning.lineups.time.total / 60
 
-    findings = [*checks.check_feed(events, meaning)]
-    if meaning.is_finished:
-        findings += find_damage(meaning)
+    findings = list(checks.check_feed(events, interpretation))
+    if interpretation.is_finished:
+        findings += find_damage(interpretation)
         findings += checks.check_score(official, event_goals)
-        findings += checks.check_lineups(meaning.lineups, played)
+        findings += checks.check_lineups(lineups, played)
     else:
         official = None
         findings.append(
             checks.Finding("warning", "unfinished", "held back from ratings until it is finished")
         )
     return BuiltMatch(
-        official or event_goals,
-        event_goals,
-        official is not None,
-        minutes,
-        meaning.is_finished,
-        involvements,
-        list(played),
-        to_appearances(played, involvements, events.player_ids),
-        _card_rows(events, sheet, meaning.cards),
-        findings,
+        goals=official or event_goals,
+        event_goals=event_goals,
+        has_official_score=official is not None,
+        minutes=lineups.time.total / 60,
+        is_finished=interpretation.is_finished,
+        involvements=involvements,
+        player_ids=list(played),
+        appearances=to_appearances(played, involvements, events.player_ids),
+        cards=_card_rows(events, sheet, interpretation.cards),
+        findings=findings,
     )
 
 
 def _card_rows(events: EventColumns, sheet: MatchSheet, cards: Cards) -> list[dict[str, Any]]:
-    """Those shown to a player during play. A coach's is left out, and so is one in a break."""
+    """The cards shown to players during play. A coach's is left out, and so is one in a break."""
     is_kept = cards.is_card & is_any(events.period, *PERIOD_STARTS) & (events.player != NOBODY)
     return [
         {

@@ -7,9 +7,10 @@ from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.interpretation import Interpretation
 from touchline.etl.match.lineups import Lineups, Member
 
-Scoreline = tuple[int, int]
+Scoreline = tuple[int, int]  # home goals, away goals
 
-SIDES = {"home": True, "away": False}
+SIDES = {"home": True, "away": False}  # each with its is_home
+PLAYERS_A_SIDE = 11
 MINUTES_TOLERANCE = 2  # in a side's total; the two halves of a substitution are timed apart
 # The most that a small flaw comes to. Anything more is damage.
 MOST_WRONG_GOALS = 1
@@ -19,7 +20,10 @@ MOST_SHARED_IDS = 0.02  # as a share of the events
 
 
 class Finding(NamedTuple):
-    """An error means that the ratings may be wrong. If it is damage, the match is held back."""
+    """One thing that a check found. Its severity is "note", "warning" or "error".
+
+    An error means that the ratings may be wrong. If it `is_damage`, the match is held back.
+    """
 
     severity: str
     check_name: str
@@ -29,6 +33,7 @@ class Finding(NamedTuple):
 
 
 def check_score(official: Scoreline | None, from_events: Scoreline) -> Iterator[Finding]:
+    """An error if the events do not add up to the official score. Both have home goals first."""
     if not official or official == from_events:
         return
     gaps = [goals - found for goals, found in zip(official, from_events, strict=True)]
@@ -42,14 +47,16 @@ def check_score(official: Scoreline | None, from_events: Scoreline) -> Iterator[
 
 
 def check_lineups(lineups: Lineups, played: Mapping[str, Member]) -> Iterator[Finding]:
+    """Findings for a side without eleven starters or their minutes, and for unlisted players."""
     for side, is_home in SIDES.items():
         members = [member for member in played.values() if member.is_home == is_home]
-        if (starters := sum(member.is_starter for member in members)) != 11:
+        starters = sum(member.is_starter for member in members)
+        if starters != PLAYERS_A_SIDE:
             detail = f"the {side} side has {starters} starters"
-            is_damage = abs(starters - 11) > MOST_WRONG_STARTERS
+            is_damage = abs(starters - PLAYERS_A_SIDE) > MOST_WRONG_STARTERS
             yield Finding("error", "starters", detail, is_damage=is_damage)
         minutes = sum(member.seconds for member in members) / 60
-        expected = (11 * lineups.time.total - lineups.seconds_short[is_home]) / 60
+        expected = (PLAYERS_A_SIDE * lineups.time.total - lineups.seconds_a_man_down[is_home]) / 60
         if (gap := abs(minutes - expected)) > MINUTES_TOLERANCE:
             detail = f"the {side} side's minutes add up to {minutes:.0f}, not {expected:.0f}"
             yield Finding("error", "minutes", detail, is_damage=gap > MOST_WRONG_MINUTES)
@@ -60,7 +67,10 @@ def check_lineups(lineups: Lineups, played: Mapping[str, Member]) -> Iterator[Fi
 
 
 def check_feed(events: EventColumns, interpretation: Interpretation) -> Iterator[Finding]:
-    """`events` must be rid of exact repeats, so that an id that comes twice is in doubt."""
+    """Findings for unknown ids, for repairs, and for different events that share an id.
+
+    Exact repeats must already have been taken out of `events`.
+    """
     for name, occurrences in sorted(interpretation.unknown.items()):
         yield Finding("note", "unknown_id", name[:100], occurrences)
     for repair in interpretation.repairs:

@@ -12,7 +12,7 @@ from touchline.core.arrays import Floats, Integers, Mask
 from touchline.etl.feed import MAX_EVENTS, Event, FeedError
 from touchline.etl.syntax.fields import field
 
-NOBODY = -1
+NOBODY = -1  # the player of an event that has none; as an index, it finds the last item
 # Generous for every provider. A value outside is a broken file, not an odd match.
 _RANGES = {
     "provider_type_id": (0, 1e6),
@@ -24,6 +24,13 @@ _RANGES = {
 
 
 class EventColumns:
+    """One match's events, with an array for each field and a row for each event.
+
+    The rows are in the feed's order, and an event's index is its `event_seq`. `rows` has the events
+    themselves, and `stored` has the columns of store.events. A missing number is NaN. Too many
+    events, or an impossible value, raise FeedError.
+    """
+
     def __init__(self, events: Sequence[Event]) -> None:
         if not 0 < len(events) <= MAX_EVENTS:
             raise FeedError(f"has {len(events)} events in a match; the limit is 1 to {MAX_EVENTS}")
@@ -32,7 +39,8 @@ class EventColumns:
             name: list(map(attrgetter(name), events)) for name in Event.__struct_fields__
         }
         for name, (low, high) in _RANGES.items():
-            column = self.stored[name] = np.fromiter(self.stored[name], float)  # None is NaN
+            column = np.fromiter(self.stored[name], float)  # None is NaN
+            self.stored[name] = column
             self.refuse((column < low) | (column > high), f"{name} is outside {low:g} to {high:g}")
 
         self.type: Integers = self.stored["provider_type_id"].astype(int)
@@ -46,41 +54,46 @@ class EventColumns:
         ids = self.stored["provider_player_id"]
         self.player_ids: list[str] = sorted(set(ids) - {None})
         numbers = {None: NOBODY} | {id: number for number, id in enumerate(self.player_ids)}
-        # Indexes player_ids.
+        # Each event's player, as an index into player_ids.
         self.player: Integers = np.fromiter(map(numbers.__getitem__, ids), int, len(events))
+
         # Every qualifier of every event, end to end, so that `has` need not walk them again.
-        carried = list(chain.from_iterable(self.qualifiers))
-        self.qualifier_counts = Counter(carried)
+        # For each one we keep a code for its id, and the index of its event.
+        flat = list(chain.from_iterable(self.qualifiers))
+        self.qualifier_counts = Counter(flat)
         self._codes = {qualifier: code for code, qualifier in enumerate(self.qualifier_counts)}
-        self._carried = np.fromiter(map(self._codes.__getitem__, carried), int, len(carried))
-        self._carriers = np.repeat(np.arange(len(events)), list(map(len, self.qualifiers)))
+        self._flat_codes = np.fromiter(map(self._codes.__getitem__, flat), int, len(flat))
+        self._flat_events = np.repeat(np.arange(len(events)), list(map(len, self.qualifiers)))
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def where(self, is_chosen: Mask) -> list[Event]:
+        """The events for which `is_chosen` is true."""
         return [self.rows[seq] for seq in np.flatnonzero(is_chosen).tolist()]
 
     def has(self, *qualifiers: str) -> Mask:
-        """Which events carry any of these. Presence decides: a set flag may hold "" or "0"."""
+        """Which events have any of these qualifiers. The value is ignored: it may be "" or "0"."""
         found = np.zeros(len(self), bool)
         for qualifier in self.qualifier_counts.keys() & map(str, qualifiers):
-            found[self._carriers[self._carried == self._codes[qualifier]]] = True
+            found[self._flat_events[self._flat_codes == self._codes[qualifier]]] = True
         return found
 
     def numbers(self, qualifier: str, where: Mask | None = None) -> Floats:
-        """A qualifier's value, or NaN, on every event or on the chosen ones."""
+        """A qualifier's number on each event, or NaN. `where` keeps only some of the events."""
         rows = self.rows if where is None else self.where(where)
         qualifier = str(qualifier)
         values = [row.qualifiers.get(qualifier) or "nan" for row in rows]
         try:
             return np.fromiter(map(float, values), float, len(rows))
         except ValueError:
+            # Go through them again one by one, to name the event at fault.
             name = f"qualifier {qualifier}"
             for row, value in zip(rows, values, strict=True):
                 field({name: value}, name, float, f"event {row.source_event_id}")
             raise
 
     def refuse(self, is_wrong: Mask, cause: str) -> None:
+        """Raise a FeedError that names the first event that `is_wrong`, if there is one."""
         if is_wrong.any():
             raise FeedError(cause, f"event {self.rows[int(is_wrong.argmax())].source_event_id}")

@@ -14,7 +14,7 @@ from touchline.etl.feed import PERIOD_STARTS
 from touchline.etl.match.checks import SIDES, Finding
 from touchline.etl.match.columns import NOBODY
 from touchline.etl.match.interpretation import Interpretation, Stoppage
-from touchline.etl.match.plays import Plays, metres, start_of
+from touchline.etl.match.plays import MIDDLE, Plays, metres, start_of
 
 PERIOD_NAMES = {
     1: "the first half",
@@ -29,11 +29,14 @@ SHORTEST_HALF_MINUTES = 40
 LONGEST_PAUSE_MINUTES = 1  # a longer wait between two plays is a stoppage, or a hole in the feed
 MOST_LOST_MINUTES = 6  # in one period
 MOST_SILENT_MINUTES = 8  # of one side, while the other plays on
+FEWEST_MINUTES_TO_JUDGE = 7.5  # a golden goal can cut a period shorter than this
 FEWEST_PLAYS_A_MINUTE = 8
 FEWEST_PASSES_A_MINUTE = 0.7  # by one side
 
-ECHO_SECONDS, ECHO_METRES = 3, 3  # a player's play so near to his last one of that type
-MOST_ECHOES = 0.1  # as a share of a period's plays
+# A play nearly repeats the same player's last one of that type if it is this close to it.
+NEAR_REPEAT_SECONDS = 3
+NEAR_REPEAT_METRES = 3
+MOST_NEAR_REPEATS = 0.1  # as a share of a period's plays
 
 JUMP_METRES = 25  # from the end of a completed pass to the start of the next play
 MOST_JUMPS = 0.1  # as a share of a period's completed passes
@@ -50,6 +53,8 @@ FEWEST_ON_THE_WRONG_FLANK = 10
 
 @dataclass
 class _Period:
+    """The recorded plays of one period, with their times in minutes."""
+
     name: str
     plays: Plays  # in order of time
     minutes: Floats  # from the period's start to each play, and last to its end
@@ -57,40 +62,41 @@ class _Period:
 
     @property
     def waits(self) -> Floats:
-        """The minutes before each play, and last those before the period's end."""
+        """The minutes between each play and the one before. The last runs to the period's end."""
         return np.diff(self.minutes, prepend=0)
 
     @property
     def live_minutes(self) -> Floats:
-        """As `minutes`, on a clock that stands still in a stoppage."""
+        """As `minutes`, on a clock that stops once a wait has lasted LONGEST_PAUSE_MINUTES."""
         return np.minimum(self.waits, LONGEST_PAUSE_MINUTES).cumsum()
 
 
-def find_damage(meaning: Interpretation) -> Iterator[Finding]:
-    """What is wrong with the play of a finished match."""
-    plays = meaning.plays
+def find_damage(interpretation: Interpretation) -> Iterator[Finding]:
+    """The signs that a finished match's plays are missing, doubled or turned round."""
+    plays = interpretation.plays
     # Only what every provider records, so that one limit serves them all.
     is_recorded = (plays["type_id"] > 0) & ~plays["is_inferred"]
     is_recorded &= ~is_any(plays["type_id"], Type.BALL_RECEIVED, Type.BALL_CARRY)
     plays = plays.compress(is_recorded)
 
-    lengths = {period: seconds / 60 for period, seconds in meaning.lineups.time.lengths.items()}
+    time = interpretation.lineups.time
+    lengths = {period: seconds / 60 for period, seconds in time.lengths.items()}
     yield from _check_length(lengths)
     for number, length in lengths.items():
         period = _period(plays, number, length)
-        marked = [stoppage for stoppage in meaning.stoppages if stoppage.period == number]
+        marked = [stoppage for stoppage in interpretation.stoppages if stoppage.period == number]
         # The first cause that is found explains the later ones.
         yield from (
             [*_check_gaps(period, marked)]
             or [*_check_sides(period)]
             or [*_check_ends(period)]
             or [*_check_coverage(period)]
-            or [*_check_echoes(period)]
+            or [*_check_near_repeats(period)]
             or [*_check_continuity(period)]
         )
     if len(plays) and not is_any(plays["type_id"], *SHOTS).any():
         yield _damage("coverage", "neither side has a shot")
-    yield from _check_flanks(plays, meaning.flanks)
+    yield from _check_flanks(plays, interpretation.flanks)
 
 
 def _damage(check_name: str, detail: str) -> Finding:
@@ -98,6 +104,7 @@ def _damage(check_name: str, detail: str) -> Finding:
 
 
 def _period(plays: Plays, number: int, length: float) -> _Period:
+    """The plays of the period with this `number`, which lasted `length` minutes."""
     inside = plays.compress(plays["period"] == number)
     inside = inside.take(inside["clock_seconds"].argsort(kind="stable"))
     minutes = (inside["clock_seconds"] - PERIOD_STARTS[number]) / 60
@@ -106,6 +113,7 @@ def _period(plays: Plays, number: int, length: float) -> _Period:
 
 
 def _check_length(lengths: dict[int, float]) -> Iterator[Finding]:
+    """Whether the match or a half is too short. `lengths` has each period's minutes."""
     if (total := sum(lengths.values())) < SHORTEST_MATCH_MINUTES:
         yield _damage("length", f"the match ends after {total:.0f} minutes")
         return
@@ -115,7 +123,11 @@ def _check_length(lengths: dict[int, float]) -> Iterator[Finding]:
 
 
 def _check_gaps(period: _Period, marked: list[Stoppage]) -> Iterator[Finding]:
-    """A real stoppage is no gap: either the referee adds it on, or the feed marks it."""
+    """Whether the period has minutes without any play that no stoppage explains.
+
+    A real stoppage is either added on by the referee or `marked` by the feed. We count the minutes
+    that each explanation leaves over, and take the smaller.
+    """
     live = period.live_minutes[-1]
     not_added_on = period.full_minutes - live
     marked_minutes = sum(max(s.seconds / 60 - LONGEST_PAUSE_MINUTES, 0) for s in marked)
@@ -125,32 +137,36 @@ def _check_gaps(period: _Period, marked: list[Stoppage]) -> Iterator[Finding]:
 
 
 def _check_sides(period: _Period) -> Iterator[Finding]:
+    """Whether one side has no play for a long time, while the other plays on."""
     live = period.live_minutes
     for side, is_home in SIDES.items():
         moments = live[:-1][period.plays["is_home"] == is_home]
-        if (silent := np.diff(moments, prepend=0, append=live[-1]).max()) > MOST_SILENT_MINUTES:
+        silent = np.diff(moments, prepend=0, append=live[-1]).max()
+        if silent > MOST_SILENT_MINUTES:
             detail = f"the {side} side has no play for {silent:.0f} minutes of {period.name}"
             yield _damage("gap", detail)
 
 
 def _check_ends(period: _Period) -> Iterator[Finding]:
+    """Whether a side too often attacks in its own half, or defends in the other."""
     type_id, x = period.plays["type_id"], period.plays["x"]
     is_attacking, is_defending = is_any(type_id, *ATTACKING), is_any(type_id, *DEFENDING)
-    is_wrong = is_attacking & (x < 50) | is_defending & (x > 50)
+    is_wrong = (is_attacking & (x < MIDDLE)) | (is_defending & (x > MIDDLE))
     for side, is_home in SIDES.items():
-        is_telling = (is_attacking | is_defending) & (period.plays["is_home"] == is_home)
-        wrong, telling = is_wrong[is_telling].sum(), is_telling.sum()
-        if wrong >= FEWEST_AT_THE_WRONG_END and wrong > MOST_AT_THE_WRONG_END * telling:
+        is_judged = (is_attacking | is_defending) & (period.plays["is_home"] == is_home)
+        wrong, judged = is_wrong[is_judged].sum(), is_judged.sum()
+        if wrong >= FEWEST_AT_THE_WRONG_END and wrong > MOST_AT_THE_WRONG_END * judged:
             yield _damage(
                 "shot_end",
-                f"the {side} side is turned round in {period.name}: {wrong} of its {telling} "
+                f"the {side} side is turned round in {period.name}: {wrong} of its {judged} "
                 "shots, crosses, corners, clearances and blocks are at the wrong end",
             )
 
 
 def _check_coverage(period: _Period) -> Iterator[Finding]:
+    """Whether there are too few plays, or passes by a side, for the minutes of live play."""
     live = period.live_minutes[-1]
-    if live < FULL_MINUTES[3] / 2:  # a golden goal leaves too little to judge
+    if live < FEWEST_MINUTES_TO_JUDGE:
         return
     if (count := len(period.plays)) < FEWEST_PLAYS_A_MINUTE * live:
         yield _damage("coverage", f"{count} plays are too few for {period.name}")
@@ -161,21 +177,21 @@ def _check_coverage(period: _Period) -> Iterator[Finding]:
             yield _damage("coverage", f"the {side} side has only {count} passes in {period.name}")
 
 
-def _check_echoes(period: _Period) -> Iterator[Finding]:
-    """Exact repeats are gone by now. Two versions of a play leave doubt about which is right."""
+def _check_near_repeats(period: _Period) -> Iterator[Finding]:
+    """Whether many plays come twice, slightly changed. We cannot tell which version is right."""
     plays = period.plays.compress(period.plays["player"] != NOBODY)
     plays = plays.take(np.lexsort((plays["clock_seconds"], plays["type_id"], plays["player"])))
     earlier, later = plays[:-1], plays[1:]
-    is_echo = (earlier["player"] == later["player"]) & (earlier["type_id"] == later["type_id"])
-    is_echo &= later["clock_seconds"] - earlier["clock_seconds"] <= ECHO_SECONDS
-    is_echo &= metres(earlier["x"], earlier["y"], later["x"], later["y"]) <= ECHO_METRES
-    if (echoes := is_echo.sum()) > MOST_ECHOES * len(plays):
-        detail = f"{echoes} of the {len(plays)} plays in {period.name} nearly repeat another"
+    is_repeat = (earlier["player"] == later["player"]) & (earlier["type_id"] == later["type_id"])
+    is_repeat &= later["clock_seconds"] - earlier["clock_seconds"] <= NEAR_REPEAT_SECONDS
+    is_repeat &= metres(earlier["x"], earlier["y"], later["x"], later["y"]) <= NEAR_REPEAT_METRES
+    if (repeats := is_repeat.sum()) > MOST_NEAR_REPEATS * len(plays):
+        detail = f"{repeats} of the {len(plays)} plays in {period.name} nearly repeat another"
         yield _damage("repeated_event", detail)
 
 
 def _check_continuity(period: _Period) -> Iterator[Finding]:
-    """Play goes on from where a completed pass ended, unless events are lost."""
+    """Whether play often goes on far from where a completed pass ended, as when events are lost."""
     plays = period.plays
     next_x, next_y = start_of(following(plays), seen_from=plays)
     is_jump = metres(plays["end_x"], plays["end_y"], next_x, next_y) > JUMP_METRES
@@ -197,12 +213,15 @@ def _check_continuity(period: _Period) -> Iterator[Finding]:
 
 
 def _check_flanks(plays: Plays, flanks: Floats) -> Iterator[Finding]:
-    """Only for the whole match, since one side's full-backs do sometimes change flanks."""
-    agreement = flanks[plays["event_seq"]] * (plays["y"] - 50)
-    wrong, telling = (agreement < 0).sum(), (agreement != 0).sum()
-    if wrong >= FEWEST_ON_THE_WRONG_FLANK and wrong > MOST_ON_THE_WRONG_FLANK * telling:
+    """Whether left and right are swapped. `flanks` has each event's likely flank, or 0.
+
+    It is judged over the whole match, since one side's full-backs do sometimes change flanks.
+    """
+    agreement = flanks[plays["event_seq"]] * (plays["y"] - MIDDLE)
+    wrong, judged = (agreement < 0).sum(), (agreement != 0).sum()
+    if wrong >= FEWEST_ON_THE_WRONG_FLANK and wrong > MOST_ON_THE_WRONG_FLANK * judged:
         yield _damage(
             "flank",
-            f"left and right are swapped: {wrong} of {telling} plays that belong on one flank "
+            f"left and right are swapped: {wrong} of {judged} plays that belong on one flank "
             "are on the other",
         )

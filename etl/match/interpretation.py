@@ -11,7 +11,7 @@ from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.lineups import Lineups
 from touchline.etl.match.plays import Plays
 
-LEFT, RIGHT = 1.0, -1.0
+LEFT, RIGHT = 1.0, -1.0  # the flanks, as the sign of y - 50
 
 
 class Stoppage(NamedTuple):
@@ -49,4 +49,5 @@ Interpreter = Callable[[EventColumns, MatchSheet], Interpretation]
 
 
 def count_unknown(kind: str, ids: Iterable[object], known: Collection[object]) -> Counter[str]:
+    """How often each of `ids` comes that is not `known`, under a name such as "event type 97"."""
     return Counter({f"{kind} {id}": count for id, count in Counter(ids).items() if id not in known})

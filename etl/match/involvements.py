@@ -16,6 +16,7 @@ from touchline.etl.match.plays import (
     implied,
     insert_before,
     metres,
+    mirror,
     start_of,
 )
 
@@ -28,7 +29,11 @@ _FOR_A_LOOSE_BALL = (Type.AERIAL_DUEL, Type.BALL_RECOVERY)
 
 
 def infer_receptions_and_carries(plays: Plays) -> Plays:
-    """Fill the gaps that event feeds leave between one play's end and the next one's start."""
+    """`plays`, which are in order of time, with the receptions and carries that they imply.
+
+    A completed pass is received where it ended. If the receiver, or a player who has recovered the
+    ball, next acts more than CARRY_METRES away, he carried it there.
+    """
     after = following(plays)
     type_id, next_type = plays["type_id"], after["type_id"]
     is_teammate_next = after["is_home"] == plays["is_home"]
@@ -52,8 +57,8 @@ def infer_receptions_and_carries(plays: Plays) -> Plays:
     y = np.where(is_recovery, plays["y"], np.where(has_end, plays["end_y"], next_y))
 
     receptions = implied(plays, is_received, Type.BALL_RECEIVED)
-    is_named = is_teammate_next & (after["player"] != plays["player"])
-    receptions["player"] = np.where(is_named, after["player"], NOBODY)[is_received]
+    is_receiver_known = is_teammate_next & (after["player"] != plays["player"])
+    receptions["player"] = np.where(is_receiver_known, after["player"], NOBODY)[is_received]
     receptions["x"], receptions["y"] = x[is_received], y[is_received]
 
     is_carried = (is_received | is_recovery) & is_teammate_next
@@ -70,17 +75,22 @@ def infer_receptions_and_carries(plays: Plays) -> Plays:
 
 
 def to_involvements(plays: Plays) -> Involvements:
-    """Add what the models need to know of each play's context."""
+    """The plays that have one of the 20 types, with the context that the models need.
+
+    That is how each ended, the home side's lead in goals before it, who had the ball, and where the
+    ball was. Coordinates stay in the acting team's frame, clipped to 0 to 100.
+    """
     pick_ups = np.cumsum(plays["type_id"] == KEEPER_CONTROL)
     kept = np.flatnonzero(plays["type_id"] > 0)
     while True:
         rows = plays.take(kept)
         ending = _endings(rows, pick_ups[kept])
-        # The game has no such action to hang an ending on, so it goes to the play before.
-        is_dangling = is_any(rows["type_id"], *PASSIVE) & (ending != Ending.PLAY_ON)
-        if not is_dangling.any():
+        # A passive play is no action in the Markov game, so it cannot have an ending. Dropping it
+        # gives the ending to the play before.
+        is_passive_ending = is_any(rows["type_id"], *PASSIVE) & (ending != Ending.PLAY_ON)
+        if not is_passive_ending.any():
             break
-        kept = kept[~is_dangling]
+        kept = kept[~is_passive_ending]
 
     columns = {name: rows[name] for name in rows.dtype.names or ()}
     for name in ("x", "y", "end_x", "end_y"):
@@ -92,13 +102,14 @@ def to_involvements(plays: Plays) -> Involvements:
 
 
 def goals_for_home(involvements: Involvements) -> Integers:
-    """+1 on each involvement that scored for the home side, -1 for the away side."""
+    """For each involvement, +1 if it gave the home side a goal, -1 if the away side, or 0."""
     ending = involvements["ending_id"]
     scored = (ending == Ending.GOAL).astype(int) - (ending == Ending.OWN_GOAL)
     return np.where(involvements["is_home"], scored, -scored)
 
 
 def _endings(rows: Plays, pick_ups: Integers) -> Integers:
+    """Each row's Ending. `pick_ups` counts the times that a keeper has taken the ball so far."""
     next_restart = following(rows["restart_id"])
     is_last = np.arange(len(rows)) == len(rows) - 1
     return choose(
@@ -113,18 +124,23 @@ def _endings(rows: Plays, pick_ups: Integers) -> Integers:
 
 
 def _ball_before(rows: Involvements) -> Involvements:
-    """Who had the ball, and where, in the state that each involvement starts from (section 4.3)."""
-    type_id, index = rows["type_id"], np.arange(len(rows["type_id"]))
+    """Who had the ball, and where, in the state that each involvement starts from.
+
+    The columns are possession_id, ball_x and ball_y, all as the acting team sees them. This follows
+    section 4.3 of the thesis.
+    """
+    type_id = rows["type_id"]
+    index = np.arange(len(type_id))
     # Being fouled changes nothing, so look past it.
     before = (index - 1 - (preceding(type_id) == Type.FOULED)).clip(0)
-    last_type, last_succeeded = type_id[before], rows["is_successful"][before]
+    last_type = type_id[before]
+    last_succeeded = rows["is_successful"][before]
     follows_on: Mask = (index > before) & (rows["ending_id"][before] == Ending.PLAY_ON)
     is_teammate = rows["is_home"][before] == rows["is_home"]
 
     was_received = follows_on & (last_type == Type.BALL_RECEIVED)
-    was_held = was_received | follows_on & last_succeeded & is_any(
-        last_type, Type.BALL_CARRY, Type.BALL_RECOVERY, Type.TAKE_ON
-    )
+    keeps_ball = is_any(last_type, Type.BALL_CARRY, Type.BALL_RECOVERY, Type.TAKE_ON)
+    was_held = was_received | (follows_on & last_succeeded & keeps_ball)
     was_lost = follows_on & ~last_succeeded & is_any(last_type, *PASSES, *SHOTS)
     possession = choose(
         [
@@ -137,12 +153,9 @@ def _ball_before(rows: Involvements) -> Involvements:
 
     # After a completed pass the ball is where the pass ended, not where the next play starts.
     is_at_reception = was_received & (rows["restart_id"] == Restart.OPEN_PLAY)
-    ball = {
-        f"ball_{axis}": np.where(
-            is_at_reception,
-            np.where(is_teammate, rows[axis][before], 100 - rows[axis][before]),
-            rows[axis],
-        )
-        for axis in "xy"
-    }
-    return {"possession_id": possession} | ball
+    columns: Involvements = {"possession_id": possession}
+    for axis in ("x", "y"):
+        received_at = rows[axis][before]
+        received_at = np.where(is_teammate, received_at, mirror(received_at))
+        columns[f"ball_{axis}"] = np.where(is_at_reception, received_at, rows[axis])
+    return columns

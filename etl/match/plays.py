@@ -1,7 +1,8 @@
 """Plays: what an interpreter makes of events, in one vocabulary and one frame.
 
 The frame is Opta's: 0 to 100 on both axes, the acting team attacks x = 100, and y = 100 is on
-its left.
+its left. A play's `event_seq` is the index of its event, and its `player` is an index into
+`EventColumns.player_ids`.
 """
 
 from typing import Any
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.core.arrays import Floats, Integers, Mask, following, is_any, preceding
-from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Restart, Type
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending, Restart, Type
 from touchline.etl.feed import PERIOD_STARTS, MatchSheet
 from touchline.etl.match.columns import EventColumns
 
@@ -41,11 +42,18 @@ ON_THE_BALL = -1  # shows who had the ball, and where
 KEEPER_CONTROL = -2
 
 LONG_PASS_METRES = 32
-CARRY_METRES = 7.5
+CARRY_METRES = 7.5  # a shorter move with the ball is no carry
+MIDDLE = 50  # the halfway line in x, and the middle of the pitch in y
+# The two halves of one duel are at most this far apart.
+DUEL_METRES = 5
+DUEL_SECONDS = 2
 
 
 def blank_plays(events: EventColumns, sheet: MatchSheet) -> Plays:
-    """One play for each event, with what every provider gives alike."""
+    """One successful play for each event, with its time, player and side.
+
+    The interpreter fills in the rest, such as the type and the coordinates.
+    """
     plays = np.zeros(len(events), PLAY)
     plays["event_seq"] = np.arange(len(events))
     plays["player"] = events.player
@@ -57,35 +65,50 @@ def blank_plays(events: EventColumns, sheet: MatchSheet) -> Plays:
 
 
 def in_play(plays: Plays, events: EventColumns, sheet: MatchSheet) -> Mask:
-    """Which events are plays: those with a type, in a period of play."""
+    """Which events are plays: those with a type, in a period of play.
+
+    `plays` must still have a row for each event. A play by a third team raises FeedError.
+    """
     is_play: Mask = (plays["type_id"] != NO_PLAY) & is_any(events.period, *PERIOD_STARTS)
-    is_stranger = is_play & ~plays["is_home"] & (events.team != sheet.away.team_id)
-    events.refuse(is_stranger, "its team is neither the home nor the away team")
+    is_third_team = is_play & ~plays["is_home"] & (events.team != sheet.away.team_id)
+    events.refuse(is_third_team, "its team is neither the home nor the away team")
     return is_play
 
 
 def choose(cases: list[tuple[Mask, Any]]) -> Integers:
-    """For each row the value of the first case that holds, or 0."""
+    """For each row, the value of the first (mask, value) case whose mask holds, or else 0."""
     return np.select([case for case, _ in cases], [value for _, value in cases], 0)
 
 
 def metres(x: Floats, y: Floats, to_x: Floats, to_y: Floats) -> Floats:
+    """The distance in metres between two points, both given on the 0 to 100 scale."""
     return np.hypot((to_x - x) * METRES_PER_X, (to_y - y) * METRES_PER_Y)
 
 
 def length(plays: Plays) -> Floats:
+    """The metres from each play's start to its end, or NaN if it has no end."""
     return metres(plays["x"], plays["y"], plays["end_x"], plays["end_y"])
+
+
+def mirror(coordinate: Floats) -> Floats:
+    """An x or a y measured from the opposite edge of the pitch, as the other team measures it."""
+    return 100 - coordinate
 
 
 def start_of(others: Plays, seen_from: Plays) -> tuple[Floats, Floats]:
     """The x and y where each of `others` starts, in the frame of the play in the same row."""
     is_teammate = others["is_home"] == seen_from["is_home"]
-    x, y = (np.where(is_teammate, others[axis], 100 - others[axis]) for axis in "xy")
+    x = np.where(is_teammate, others["x"], mirror(others["x"]))
+    y = np.where(is_teammate, others["y"], mirror(others["y"]))
     return x, y
 
 
 def pass_type(plays: Plays, is_cross: Mask) -> Integers:
-    """Restarts first, then crosses, then long passes. Length is measured, never a feed's label."""
+    """The type that each play has if it is a pass. Its restart and coordinates must be set.
+
+    A restart comes first, then a cross, then a long pass. We measure a pass's length ourselves,
+    and never use a feed's label.
+    """
     restart = plays["restart_id"]
     return choose(
         [
@@ -100,54 +123,79 @@ def pass_type(plays: Plays, is_cross: Mask) -> Integers:
 
 
 def implied(plays: Plays, where: Mask, type_id: int) -> Plays:
-    """What these plays' players must have done on the same spot, just before."""
+    """New plays of this type, one for each play that `where` picks.
+
+    Each has that play's player, moment and starting point. It is successful and has no end.
+    """
     extra = plays[where]
     extra["type_id"] = type_id
-    extra["is_successful"] = extra["is_inferred"] = True
+    extra["is_successful"] = True
+    extra["is_inferred"] = True
     extra["end_x"] = extra["end_y"] = np.nan
-    extra["restart_id"] = extra["ending_id"] = 0
+    extra["restart_id"] = Restart.OPEN_PLAY
+    extra["ending_id"] = Ending.PLAY_ON
     return extra
 
 
+def implied_before(plays: Plays, where: Mask, type_id: int) -> tuple[Integers, Plays]:
+    """The `implied` plays, paired for `insert_before` so that each precedes its own play."""
+    return np.flatnonzero(where), implied(plays, where, type_id)
+
+
 def insert_before(plays: Plays, *extras: tuple[Integers, Plays]) -> Plays:
-    """Each extra goes before the play at its index; extras at one index keep the given order."""
-    places = np.concatenate([*(before for before, _ in extras), np.arange(len(plays))])
+    """`plays` with more plays put in. Each of `extras` is a pair of indexes and new plays.
+
+    A new play goes before the play at its index. Those at one index keep the given order.
+    """
+    parts = [*extras, (np.arange(len(plays)), plays)]
+    indexes = np.concatenate([before for before, _ in parts])
     # As raw bytes, since NumPy copies records field by field.
-    raw = [part.view(f"V{PLAY.itemsize}") for part in (*(extra for _, extra in extras), plays)]
-    return np.concatenate(raw).take(places.argsort(kind="stable")).view(PLAY)
+    raw = np.concatenate([part.view(f"V{PLAY.itemsize}") for _, part in parts])
+    return raw.take(indexes.argsort(kind="stable")).view(PLAY)
 
 
-def put_answers_last(plays: Plays, linked: Integers | None = None) -> Plays:
-    """Feeds list the two halves of a duel in either order, and a block even before its shot.
+def put_reactions_last(plays: Plays, linked: Integers | None = None) -> Plays:
+    """Reorder `plays` so that each reaction, such as a tackle, follows the play that caused it.
 
-    `linked` gives each play's other half, or -1, where the feed says. Otherwise it is a neighbour.
+    Feeds list the two halves of a duel in either order, and a block even before its shot.
+    `linked` has the index of each play's other half, or -1, for a feed that gives such links.
+    Without a link, only the neighbouring plays are considered.
     """
     index = np.arange(len(plays))
-    is_early = _answers(plays, following(plays)) & ~_answers(plays, preceding(plays))
+    is_early = _reacts_to(plays, following(plays)) & ~_reacts_to(plays, preceding(plays))
     cause = np.where(is_early, index + 1, -1)
     if linked is not None:
-        is_answer = (linked >= 0) & _could_answer(plays, plays.take(linked))
-        cause = np.where(linked >= 0, np.where(is_answer, linked, -1), cause)
-    return plays.take(np.where(cause > index, cause + 0.5, index).argsort(kind="stable"))
+        is_linked = linked >= 0
+        is_reaction = is_linked & _could_react_to(plays, plays.take(linked))
+        linked_cause = np.where(is_reaction, linked, -1)
+        cause = np.where(is_linked, linked_cause, cause)
+    # Half a step puts a reaction between its cause and the play after that.
+    order = np.where(cause > index, cause + 0.5, index)
+    return plays.take(order.argsort(kind="stable"))
 
 
-def _could_answer(answer: Plays, cause: Plays) -> Mask:
-    answer_type, cause_type = answer["type_id"], cause["type_id"]
+def _could_react_to(reaction: Plays, cause: Plays) -> Mask:
+    """Row by row, whether the types, sides and periods allow `reaction` to react to `cause`."""
+    reaction_type, cause_type = reaction["type_id"], cause["type_id"]
     fits: Mask = (
-        (answer_type == Type.TACKLE) & is_any(cause_type, Type.TAKE_ON, ON_THE_BALL)
-        | (answer_type == Type.FOUL_COMMITTED) & (cause_type == Type.FOULED)
-        | (answer_type == Type.SHOT_BLOCKED) & is_any(cause_type, *SHOTS)
+        (reaction_type == Type.TACKLE) & is_any(cause_type, Type.TAKE_ON, ON_THE_BALL)
+        | (reaction_type == Type.FOUL_COMMITTED) & (cause_type == Type.FOULED)
+        | (reaction_type == Type.SHOT_BLOCKED) & is_any(cause_type, *SHOTS)
         # The winner goes last, so that the next play follows from him.
-        | (answer_type == Type.AERIAL_DUEL)
+        | (reaction_type == Type.AERIAL_DUEL)
         & (cause_type == Type.AERIAL_DUEL)
-        & answer["is_successful"]
+        & reaction["is_successful"]
         & ~cause["is_successful"]
     )
-    return fits & (answer["is_home"] != cause["is_home"]) & (answer["period"] == cause["period"])
+    return (
+        fits & (reaction["is_home"] != cause["is_home"]) & (reaction["period"] == cause["period"])
+    )
 
 
-def _answers(answer: Plays, cause: Plays) -> Mask:
-    is_same_spot = metres(answer["x"], answer["y"], 100 - cause["x"], 100 - cause["y"]) < 5
-    is_same_time = np.abs(answer["clock_seconds"] - cause["clock_seconds"]) <= 2
-    is_block = answer["type_id"] == Type.SHOT_BLOCKED
-    return _could_answer(answer, cause) & is_same_time & (is_same_spot | is_block)
+def _reacts_to(reaction: Plays, cause: Plays) -> Mask:
+    """As `_could_react_to`, and the two are close in time and, unless it is a block, in place."""
+    gap_metres = metres(reaction["x"], reaction["y"], mirror(cause["x"]), mirror(cause["y"]))
+    is_same_spot = gap_metres < DUEL_METRES
+    is_same_time = np.abs(reaction["clock_seconds"] - cause["clock_seconds"]) <= DUEL_SECONDS
+    is_block = reaction["type_id"] == Type.SHOT_BLOCKED
+    return _could_react_to(reaction, cause) & is_same_time & (is_same_spot | is_block)

@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 from touchline.etl.provider import Provider
 
-# Of two feeds of one match the earlier one here counts, and its names are the ones shown.
+# When two providers have the same match, the earlier one here counts, and its names are shown.
 _FOLDERS = [
     "opta",
     "statsperform",

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 
 def as_utf8(data: bytes, errors: str = "strict") -> bytes:
+    """JSON in any Unicode encoding, as UTF-8. `errors` is as in `bytes.decode`."""
     encoding = json.detect_encoding(data)
     try:
         return data if encoding == "utf-8" else data.decode(encoding, errors).encode()
@@ -20,10 +21,15 @@ def as_utf8(data: bytes, errors: str = "strict") -> bytes:
 
 
 def json_keys(head: bytes) -> set[str]:
+    """The keys, at any depth, in the first bytes of a JSON file. They tell feeds apart."""
     return {key.decode() for key in re.findall(rb'"(\w+)"\s*:', head)}
 
 
 def parse_json(data: bytes, shape: type[T], place: str = "") -> T:
+    """Decode UTF-8 JSON into the type `shape`. A number may come as a string.
+
+    If it does not fit, the FeedError gives `place` and the path to the bad field.
+    """
     try:
         return msgspec.json.decode(data, type=shape, strict=False)
     except msgspec.ValidationError as error:
@@ -37,6 +43,7 @@ def parse_json(data: bytes, shape: type[T], place: str = "") -> T:
 
 
 def convert(parsed: object, shape: type[T], place: str = "") -> T:
+    """As `parse_json`, for dicts and lists that are already parsed."""
     try:
         return msgspec.convert(parsed, shape, strict=False)
     except msgspec.ValidationError as error:

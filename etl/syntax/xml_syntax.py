@@ -13,7 +13,7 @@ _SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True, "lo
 
 
 def parse_xml(data: bytes, target: Any = None) -> Any:
-    """The root element, or what the target's close() returns."""
+    """The root element. Given an lxml parser `target`, what its close() returns instead."""
     try:
         return etree.fromstring(data, etree.XMLParser(target=target, **_SAFE))
     except etree.XMLSyntaxError as error:
@@ -21,7 +21,10 @@ def parse_xml(data: bytes, target: Any = None) -> Any:
 
 
 def xml_marks(head: bytes) -> set[str]:
-    """The first few tags and their attributes' names, which tell feeds apart."""
+    """The first few tags of a file, as "<tag" and "tag@attribute". They tell feeds apart.
+
+    A web page, or a file with a DOCTYPE, raises FeedError.
+    """
     marks = _Marks()
     try:
         etree.XMLParser(target=marks, **_SAFE).feed(head)  # type: ignore[arg-type]
@@ -33,10 +36,12 @@ def xml_marks(head: bytes) -> set[str]:
 
 
 class _EnoughError(Exception):
-    pass
+    """Stops the parser once the marks have been collected."""
 
 
 class _Marks:
+    """A parser target that collects the marks of the first TAGS tags."""
+
     TAGS = 4
 
     def __init__(self) -> None:
@@ -64,10 +69,12 @@ class _Marks:
 
 
 def local_name(tag: str) -> str:
+    """A tag without its namespace."""
     return tag.rpartition("}")[2]
 
 
 def child(parent: Element, path: str) -> Element:
+    """The first element at `path` under `parent`. Raises FeedError if there is none."""
     found = parent.find(path)
     if found is None:
         raise FeedError(f"{path.replace('{*}', '')} is missing", place_of(parent))
@@ -75,10 +82,12 @@ def child(parent: Element, path: str) -> Element:
 
 
 def attributes_of(element: Element) -> dict[str, Any]:
+    """A copy of the element's attributes, as a plain dict."""
     return dict(element.attrib)  # type: ignore[arg-type]
 
 
 def place_of(element: Element) -> str:
+    """Where the element is, for a message, such as "line 12, Player"."""
     return f"line {element.sourceline}, {local_name(element.tag)}"
 
 

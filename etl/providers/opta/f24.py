@@ -7,7 +7,7 @@ from touchline.etl.feed import Content, Event, FeedError, MatchEvents, MatchShee
 from touchline.etl.provider import FeedFormat
 from touchline.etl.providers.opta.syntax import (
     PROVIDER_NAME,
-    Spelling,
+    EventKeys,
     keep_repeat,
     london_time,
     season_of,
@@ -15,7 +15,7 @@ from touchline.etl.providers.opta.syntax import (
 from touchline.etl.syntax.fields import field, optional_field
 from touchline.etl.syntax.xml_syntax import parse_xml
 
-SPELLING = Spelling("type_id", "period_id", "min", "sec", "team_id", "player_id")
+EVENT_KEYS = EventKeys("type_id", "period_id", "min", "sec", "team_id", "player_id")
 
 
 class _Target:
@@ -40,7 +40,7 @@ class _Target:
                 )
         elif tag == "Event":
             self.qualifiers = {}
-            self.events.append(SPELLING.event(attributes or {}, self.qualifiers))
+            self.events.append(EVENT_KEYS.event(attributes or {}, self.qualifiers))
         elif tag == "Game":
             self.events = []
             self.games.append((attributes, self.events))
@@ -52,6 +52,7 @@ class _Target:
 
 
 def read(document: Document) -> Iterator[Content]:
+    """The events of each game in the file, with the game's own match sheet as their header."""
     target = _Target()
     parse_xml(document.data, target)
     issued_at = optional_field(target.root, "timestamp", london_time, "Games")
@@ -60,15 +61,16 @@ def read(document: Document) -> Iterator[Content]:
         yield MatchEvents(PROVIDER_NAME, match_id, issued_at, _header(game), events)
 
 
-def _header(game: dict[str, str]) -> MatchSheet:
-    home, away = (
-        Side(
-            field(game, f"{side}_team_id", str, "Game"),
-            game.get(f"{side}_team_name") or None,
-            optional_field(game, f"{side}_score", int, "Game"),
-        )
-        for side in ("home", "away")
+def _side(game: dict[str, str], side: str) -> Side:
+    return Side(
+        field(game, f"{side}_team_id", str, "Game"),
+        game.get(f"{side}_team_name") or None,
+        optional_field(game, f"{side}_score", int, "Game"),
     )
+
+
+def _header(game: dict[str, str]) -> MatchSheet:
+    home, away = _side(game, "home"), _side(game, "away")
     return MatchSheet(
         field(game, "competition_id", str, "Game"),
         game.get("competition_name"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from touchline.etl.documents import Document
-from touchline.etl.feed import SQUAD_LIST, Content, Details, Names
+from touchline.etl.feed import SQUAD_LIST, Content, Details, Names, full_name_of
 from touchline.etl.provider import FeedFormat
 from touchline.etl.providers.opta.syntax import PROVIDER_NAME, ROLES, id_of, london_time, stats_of
 from touchline.etl.syntax.fields import optional_field
@@ -12,6 +12,7 @@ from touchline.etl.syntax.xml_syntax import Element, child, parse_xml, place_of
 
 
 def read(document: Document) -> Iterator[Content]:
+    """The names and details of the file's players, and the names of its teams."""
     root = parse_xml(document.data)
     squads = child(root, "SoccerDocument")
     # Those who left during the season are listed only under PlayerChanges.
@@ -33,16 +34,17 @@ def _player(player: Element) -> Details:
 
     return Details(
         text("known_name") or player.findtext("Name"),
-        " ".join(filter(None, map(text, ["first_name", "middle_name", "last_name"]))) or None,
+        full_name_of(text("first_name"), text("middle_name"), text("last_name")),
         optional_field(stats, "birth_date", date.fromisoformat, place),
-        optional_field(stats, "height", _whole, place),
-        optional_field(stats, "weight", _whole, place),
+        optional_field(stats, "height", _measure, place),
+        optional_field(stats, "weight", _measure, place),
         (text("preferred_foot") or "").lower().removeprefix("mostly ") or None,
         ROLES.get(player.findtext("Position", "")),
     )
 
 
-def _whole(text: str) -> int | None:
+def _measure(text: str) -> int | None:
+    """A height or a weight, rounded. The feed writes 0 for unknown."""
     return round(float(text)) or None
 
 

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 
 from touchline.etl.documents import Document
-from touchline.etl.feed import MATCH_SHEET, Content, Details, MatchSheet, Names, SeparateSheet, Side
+from touchline.etl.feed import (
+    MATCH_SHEET,
+    Content,
+    Details,
+    MatchSheet,
+    Names,
+    SeparateSheet,
+    Side,
+    full_name_of,
+)
 from touchline.etl.provider import FeedFormat
 from touchline.etl.providers.opta.syntax import (
     PROVIDER_NAME,
@@ -18,6 +27,7 @@ from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse
 
 
 def read(document: Document) -> Iterator[Content]:
+    """For each match in the file, the names of its players and teams, and then its sheet."""
     root = parse_xml(document.data)
     issued_at = optional_field(root.attrib, "TimeStamp", london_time, place_of(root))
     # A second leg comes with the first.
@@ -49,11 +59,11 @@ def _side(team: Element) -> Side:
 
 
 def _player(player: Element) -> Details:
-    first, last, known = (
-        player.findtext(f"PersonName/{part}") for part in ("First", "Last", "Known")
+    known_name = player.findtext("PersonName/Known")
+    full_name = full_name_of(
+        player.findtext("PersonName/First"), player.findtext("PersonName/Last")
     )
-    full_name = " ".join(filter(None, [first, last])) or None
-    return Details(known or full_name, full_name, role=ROLES.get(player.get("Position", "")))
+    return Details(known_name or full_name, full_name, role=ROLES.get(player.get("Position", "")))
 
 
 FORMATS = [FeedFormat("Opta F7/F9", {"<SoccerFeed", "SoccerDocument@uID", "<Competition"}, read)]

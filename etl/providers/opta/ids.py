@@ -4,6 +4,8 @@ from enum import IntEnum, StrEnum
 
 
 class EventType(IntEnum):
+    """An event's type_id in F24, which is its typeId in MA3."""
+
     PASS = 1
     OFFSIDE_PASS = 2
     TAKE_ON = 3
@@ -38,6 +40,8 @@ class EventType(IntEnum):
 
 
 class Qualifier(StrEnum):
+    """A qualifier's id, as text, since it is a key of the event's stored qualifiers."""
+
     CROSS = "2"
     FREE_KICK = "5"
     CORNER = "6"

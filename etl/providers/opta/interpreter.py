@@ -18,7 +18,7 @@ from touchline.etl.match.plays import (
     choose,
     in_play,
     pass_type,
-    put_answers_last,
+    put_reactions_last,
 )
 from touchline.etl.providers.opta.ids import KNOWN_QUALIFIERS, KNOWN_TYPES
 from touchline.etl.providers.opta.ids import EventType as E
@@ -27,12 +27,13 @@ from touchline.etl.providers.opta.lineups import read_flanks, read_lineups
 
 
 def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
+    """The plays, line-ups and cards in a match's F24 or MA3 events."""
     plays = _classify(events, sheet)
     is_play = in_play(plays, events, sheet)
     # By clock, then file position. Ids and timestamps mislead: events are added months later.
     order = np.lexsort((events.clock, events.period))
     plays = plays.take(order[is_play[order]])
-    plays = infer_receptions_and_carries(put_answers_last(plays, _other_halves(plays, events)))
+    plays = infer_receptions_and_carries(put_reactions_last(plays, _other_halves(plays, events)))
 
     lineups, unknown = read_lineups(events, sheet, is_play)
     unknown += count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
@@ -47,7 +48,7 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
 
 
 def _stoppages(events: EventColumns) -> list[Stoppage]:
-    """From a delay's start to its end. Both usually come once for each team."""
+    """Each delay, from its start to its end. Both marks usually come once for each team."""
     marks = events.where(is_any(events.type, E.DELAY_STARTS, E.DELAY_ENDS))
     marks.sort(key=lambda mark: (mark.period, mark.clock_seconds, mark.provider_type_id))
     return [
@@ -59,6 +60,7 @@ def _stoppages(events: EventColumns) -> list[Stoppage]:
 
 
 def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
+    """A play for each event. One that matches no case has the type NO_PLAY."""
     kind, has, won = events.type, events.has, events.outcome == 1
     is_pass = is_any(kind, E.PASS, E.OFFSIDE_PASS)
     is_own_goal = (kind == E.GOAL) & has(Q.OWN_GOAL)
@@ -102,29 +104,34 @@ def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
 
 
 def _locate(plays: Plays, events: EventColumns, is_shot: Mask) -> None:
+    """Fill in the coordinates. A shot ends where it was stopped, or else on the goal line."""
     plays["x"], plays["y"] = events.stored["x"], events.stored["y"]
     plays["end_x"], plays["end_y"] = events.numbers(Q.END_X), events.numbers(Q.END_Y)
-    stopped_x, stopped_y, mouth_y = (
-        events.numbers(qualifier, is_shot)
-        for qualifier in (Q.STOPPED_X, Q.STOPPED_Y, Q.GOAL_MOUTH_Y)
-    )
+    stopped_x = events.numbers(Q.STOPPED_X, is_shot)
+    stopped_y = events.numbers(Q.STOPPED_Y, is_shot)
+    mouth_y = events.numbers(Q.GOAL_MOUTH_Y, is_shot)
     was_stopped = ~np.isnan(stopped_x)
-    plays["end_x"][is_shot] = np.where(
-        was_stopped, stopped_x, np.where(np.isnan(mouth_y), np.nan, 100)
-    )
+    mouth_x = np.where(np.isnan(mouth_y), np.nan, 100)
+    plays["end_x"][is_shot] = np.where(was_stopped, stopped_x, mouth_x)
     plays["end_y"][is_shot] = np.where(was_stopped, stopped_y, mouth_y)
 
 
 def _other_halves(plays: Plays, events: EventColumns) -> Integers:
-    """Where Q233 leads, by the other team's event counter. Feeds up to 2012 have no such links."""
+    """For each play, the index of the opponent's play that its Q233 names, or else -1.
+
+    Q233 holds that play's number in the other team's own count of events. Feeds up to 2012 have no
+    such links.
+    """
     linked = np.flatnonzero(events.has(Q.OPPOSITE_EVENT)[plays["event_seq"]]).tolist()
     rows = [events.rows[seq] for seq in plays["event_seq"][linked]]
     sides = plays["is_home"][linked].tolist()
-    counters = (row.attributes.get("event_id") or row.attributes.get("eventId") for row in rows)
-    found = dict(zip(zip(sides, map(str, counters), strict=True), linked, strict=True))
+    by_number = {}
+    for index, is_home, row in zip(linked, sides, rows, strict=True):
+        number = row.attributes.get("event_id") or row.attributes.get("eventId")
+        by_number[is_home, str(number)] = index
     halves = np.full(len(plays), -1)
     halves[linked] = [
-        found.get((not is_home, row.qualifiers[Q.OPPOSITE_EVENT]), -1)
+        by_number.get((not is_home, row.qualifiers[Q.OPPOSITE_EVENT]), -1)
         for is_home, row in zip(sides, rows, strict=True)
     ]
     return halves

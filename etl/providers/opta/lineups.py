@@ -48,6 +48,7 @@ FORMATIONS = {
     for formation, names in _SLOTS.items()
 }
 _FLANKS = {"2": RIGHT, "3": LEFT}  # by slot, in every formation
+_BENCH = "0"  # the slot of a substitute
 # Q44 is a number in a line-up and a word on a substitution.
 _ROLES = dict(zip("1234", Role, strict=True)) | {role.title(): role for role in Role}
 # A card in a break counts at the start of the next period. Before the match is period 16.
@@ -65,9 +66,10 @@ _CHANGES = (
 def read_lineups(
     events: EventColumns, sheet: MatchSheet, is_play: Mask
 ) -> tuple[Lineups, Counter[str]]:
-    """The line-ups, and the formations that we do not know."""
+    """The line-ups, and a count of the formations that we do not know."""
     time = MatchTime(events, is_play, is_whistle=events.type == E.PERIOD_END)
-    lineups, unknown = Lineups(time), Counter[str]()
+    lineups = Lineups(time)
+    unknown: Counter[str] = Counter()
 
     def when(event: Event) -> float:
         clock = event.clock_seconds if event.period in PERIOD_STARTS else 0
@@ -81,8 +83,8 @@ def read_lineups(
         for side in (sheet.home, sheet.away)
     }
     for team_id, team in teams.items():
-        for event in of_team(team_id, E.TEAM_SET_UP)[-1:]:
-            team.set_up(event)
+        if set_ups := of_team(team_id, E.TEAM_SET_UP):
+            team.set_up(set_ups[-1])
     for team_id, team in teams.items():
         changes = of_team(team_id, *_CHANGES)
         if not team.has_starters:
@@ -99,7 +101,7 @@ def read_flanks(events: EventColumns) -> Floats:
     slots = {
         player_id: slot
         for event in events.where(events.type == E.TEAM_SET_UP)
-        for player_id, slot in _lists(event, Q.SLOTS)
+        for player_id, slot in _player_entries(event, Q.SLOTS)
     }
     by_player = [_FLANKS.get(slots.get(player_id, ""), 0) for player_id in events.player_ids]
     return np.array([*by_player, 0.0])[events.player]  # NOBODY is -1, and finds the last
@@ -107,49 +109,57 @@ def read_flanks(events: EventColumns) -> Floats:
 
 @dataclass
 class _Team:
+    """Applies one team's set-up and changes to the line-ups. A slot is Opta's place, 1 to 11."""
+
     lineups: Lineups
     is_home: bool
     unknown: Counter[str]
     has_starters: bool = False
     positions: dict[str, Position] = field(default_factory=dict)  # by slot, in today's formation
+    # The positions of those who have gone off, until their substitutes come on.
     vacated: list[Position | None] = field(default_factory=list)
 
     def set_up(self, event: Event) -> None:
+        """Name the squad, and start those who have a slot."""
         self._adopt_formation(event)
-        for player_id, slot, role, shirt in _lists(event, Q.SLOTS, Q.ROLES, Q.SHIRT_NUMBERS):
+        for player_id, slot, role, shirt in _player_entries(
+            event, Q.SLOTS, Q.ROLES, Q.SHIRT_NUMBERS
+        ):
             member = self.lineups.member(player_id, self.is_home)
             member.role = _ROLES.get(role)
             member.shirt_number = int(shirt) if shirt.isdecimal() and len(shirt) < 4 else None
-            if slot != "0" if slot else member.role:
+            # Without slots, a role shows a starter: the bench has a role number of its own.
+            is_starter = slot != _BENCH if slot else member.role is not None
+            if is_starter:
                 self.lineups.start(player_id, self.is_home, self.positions.get(slot))
                 self.has_starters = True
 
     def start_all_but_substitutes(self, actors: set[str], changes: list[Event]) -> None:
-        """Some feeds of 2015 and 2016 have a set-up event without players."""
+        """Start every player in `actors` who did not come on as a substitute.
+
+        This is for the feeds of 2015 and 2016 whose set-up event lists no players.
+        """
         came_on = {e.provider_player_id for e in changes if e.provider_type_id == E.PLAYER_ON}
         for player_id in actors - came_on:
             self.lineups.start(player_id, self.is_home)
 
     def apply(self, event: Event, at: float) -> None:
+        """Apply one of the _CHANGES, `at` so many seconds played."""
         kind, player_id = event.provider_type_id, event.provider_player_id
         if kind == E.FORMATION_CHANGE:
             self._change_formation(event, at)
         elif player_id is None:  # a coach's card
             return
         elif kind == E.PLAYER_OFF:
-            member = self.lineups.member(player_id, self.is_home)
-            member.go_off(at)
-            self.lineups.make_good(player_id, at)
-            self.vacated.append(member.position)
+            self.vacated.append(self.lineups.substitute_off(player_id, self.is_home, at))
         elif kind == E.PLAYER_ON:
             member = self.lineups.member(player_id, self.is_home)
             member.role = _ROLES.get(event.qualifiers.get(Q.ROLES, ""), member.role)
             vacated = self.vacated.pop(0) if self.vacated else self._replace_retired(at)
-            member.move_to(self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated), at)
-            member.come_on(at)
+            position = self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated)
+            self.lineups.substitute_on(player_id, self.is_home, at, position)
         elif kind == E.PLAYER_RETURNS:
-            self.lineups.member(player_id, self.is_home).come_on(at)
-            self.lineups.make_good(player_id, at)
+            self.lineups.come_back(player_id, self.is_home, at)
         elif kind == E.PLAYER_RETIRES:
             self.lineups.retire(player_id, at)
         elif event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
@@ -158,16 +168,19 @@ class _Team:
     def _replace_retired(self, at: float) -> Position | None:
         """A substitute for whom nobody goes off takes the place of a player who retired."""
         for player_id in self.lineups.retired:
-            if (member := self.lineups.members[player_id]).is_home == self.is_home:
-                self.lineups.make_good(player_id, at)
+            member = self.lineups.members[player_id]
+            if member.is_home == self.is_home:
+                self.lineups.end_retirement(player_id, at)
                 return member.position
         return None
 
     def _change_formation(self, event: Event, at: float) -> None:
-        """It can list a substitute minutes early, so it moves players but brings none on."""
+        """Move players to their new slots, but bring none on: it can list a substitute early."""
         known = self.lineups.members
         slots = [
-            (known[id], slot) for id, slot in _lists(event, Q.SLOTS) if id in known and slot != "0"
+            (known[id], slot)
+            for id, slot in _player_entries(event, Q.SLOTS)
+            if id in known and slot != _BENCH
         ]
         if any(member.is_home != self.is_home for member, _ in slots):
             return  # now and then it is filed under the wrong team
@@ -182,8 +195,8 @@ class _Team:
         self.positions = FORMATIONS.get(formation or "", {"1": Position.GK})
 
 
-def _lists(event: Event, *qualifiers: Q) -> list[tuple[str, ...]]:
-    """Each listed player, with his entry in each of the parallel lists."""
+def _player_entries(event: Event, *qualifiers: Q) -> list[tuple[str, ...]]:
+    """For each player that the event lists, his id and his entry in each of these qualifiers."""
     lists = [
         (event.qualifiers.get(q) or "").replace(" ", "").split(",")
         for q in (Q.PLAYERS, *qualifiers)

@@ -1,4 +1,4 @@
-"""What Opta's feeds spell alike: events, times, seasons and ids."""
+"""What Opta's feeds write in the same way: events, times, seasons and ids."""
 
 import string
 from collections.abc import Mapping
@@ -23,8 +23,8 @@ ROLES = {
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """The names that one feed gives to the parts of an Opta event."""
+class EventKeys:
+    """The keys under which one feed, F24 or MA3, writes the parts of an Opta event."""
 
     type: str
     period: str
@@ -34,10 +34,14 @@ class Spelling:
     player: str
 
     def event(self, attributes: dict[str, Any], qualifiers: dict[str, Any]) -> Event:
-        """What has no column of its own stays in `attributes`."""
+        """The event with these attributes. Those that have no column stay in its `attributes`.
+
+        It keeps `qualifiers` itself and not a copy, so a reader can fill that in afterwards.
+        """
         rest = attributes.copy()
         take = rest.pop
         try:
+            # By position, which is faster than by keyword.
             player = take(self.player, None)
             return Event(
                 str(take("id")),
@@ -56,35 +60,40 @@ class Spelling:
                 rest,
             )
         except (KeyError, ValueError, TypeError):
-            raise self._blame(attributes) from None
+            raise self._find_error(attributes) from None
 
-    def _blame(self, attributes: dict[str, Any]) -> FeedError:
+    def _find_error(self, attributes: dict[str, Any]) -> FeedError:
+        """Go through a bad event's fields one by one, to name the one at fault."""
         place = f"event {attributes.get('id', 'without an id')}"
-        parsers = dict.fromkeys([self.type, self.period, self.minute, self.second], int)
-        for name, parse in {"id": str, **parsers, "x": float, "y": float}.items():
-            field(attributes, name, lambda value, parse=parse: parse(str(value)), place)  # type: ignore[misc]
+        field(attributes, "id", str, place)
+        for name in (self.type, self.period, self.minute, self.second):
+            field(attributes, name, lambda value: int(str(value)), place)
+        for name in ("x", "y"):
+            field(attributes, name, lambda value: float(str(value)), place)
         return FeedError(f"outcome cannot be {attributes.get('outcome')!r}", place)
 
 
 def keep_repeat(event: Event, qualifier_id: str, value: Any) -> None:
-    """Very rarely an event has one qualifier twice. The first counts; both are stored."""
+    """Keep a qualifier's second value among the event's attributes. Only the first counts."""
     event.attributes.setdefault("repeated_qualifiers", []).append([qualifier_id, value])
 
 
 def london_time(text: str) -> datetime:
-    """A time without an offset is London's, wherever the match is played."""
+    """Parse an Opta time. Without an offset it is London's, wherever the match is played."""
     return iso_time(text, ZoneInfo("Europe/London"))
 
 
 def season_of(source: Mapping[str, Any], place: str) -> str:
+    """The season's name, such as "2016/2017", or else its id. `place` is for an error."""
     name = source.get("season_name") or field(source, "season_id", str, place)
     return str(name).removeprefix("Season ")
 
 
 def id_of(element: Element, name: str = "uID") -> str:
-    """F7 and F40 write p123 where F24 writes 123."""
+    """The id in the attribute `name`, without its letter: F7 and F40 write p123 for F24's 123."""
     return field(attributes_of(element), name, str, place_of(element)).lstrip(string.ascii_letters)
 
 
 def stats_of(element: Element) -> dict[str, str]:
+    """The text of each of the element's Stat children, by its Type."""
     return {stat.get("Type", ""): (stat.text or "").strip() for stat in element.iterfind("Stat")}

@@ -13,7 +13,9 @@ from touchline.etl.match.interpretation import LEFT, RIGHT
 from touchline.etl.syntax.json_syntax import convert
 
 
-class Kind(IntEnum):
+class EventType(IntEnum):
+    """The id in an event's `type` object."""
+
     RECOVERY = 2
     DISPOSSESSED = 3
     DUEL = 4
@@ -67,7 +69,7 @@ class Id(IntEnum):
     GOAL = 97
 
 
-KNOWN_TYPES = {*Kind, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 39, 40, 41}
+KNOWN_TYPES = {*EventType, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 39, 40, 41}
 _POSITION_IDS = {
     Position.GK: [1],
     Position.CD: [3, 4, 5],
@@ -84,36 +86,44 @@ _SHARED_OBJECTS = {"type", "possession_team", "play_pattern", "team", "player", 
 
 
 class Reference(Struct, frozen=True):
+    """An object such as {"id": 97, "name": "Goal"}. The id is 0 where the object is absent."""
+
     id: int = 0
 
 
-class Placed(Struct):
+class LineupEntry(Struct):
+    """One player in a starting eleven or a tactical shift."""
+
     player: Reference
     position: Reference
     jersey_number: int | None = None
 
 
-class Detail(Struct):
+class EventDetail(Struct):
+    """What we read of an event's own object, such as its `pass`, `shot` or `tactics`."""
+
     type: Reference = Reference()
     outcome: Reference = Reference()
     body_part: Reference = Reference()
     card: Reference = Reference()
     replacement: Reference = Reference()
     end_location: list[float] = []
-    lineup: list[Placed] = []
+    lineup: list[LineupEntry] = []
     cross: bool = False
     aerial_won: bool = False
     recovery_failure: bool = False
     permanent: bool = False
 
 
-def details_of(events: EventColumns) -> list[Detail]:
-    return convert([_own_object(objects) for objects in events.qualifiers], list[Detail])
+def details_of(events: EventColumns) -> list[EventDetail]:
+    """Each event's own object, or an empty one if it has none."""
+    return convert([_own_object(objects) for objects in events.qualifiers], list[EventDetail])
 
 
 def _own_object(objects: dict[str, Any]) -> Any:
     return next((value for key, value in objects.items() if key not in _SHARED_OBJECTS), {})
 
 
-def ids_of(details: list[Detail], name: str) -> Integers:
+def ids_of(details: list[EventDetail], name: str) -> Integers:
+    """For each event, the id of the Reference called `name`, such as "outcome", or else 0."""
     return np.array([getattr(detail, name).id for detail in details])

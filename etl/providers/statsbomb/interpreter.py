@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from touchline.core.arrays import Mask, is_any, latest
+from touchline.core.arrays import Floats, Mask, is_any, latest
 from touchline.core.vocabulary import Ending, Position, Restart, Type
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
@@ -15,20 +15,20 @@ from touchline.etl.match.plays import (
     Plays,
     blank_plays,
     choose,
-    implied,
+    implied_before,
     in_play,
     insert_before,
     length,
     pass_type,
-    put_answers_last,
+    put_reactions_last,
 )
 from touchline.etl.providers.statsbomb.ids import (
     FLANKS,
     KNOWN_TYPES,
     POSITIONS,
-    Detail,
+    EventDetail,
+    EventType,
     Id,
-    Kind,
     Reference,
     details_of,
     ids_of,
@@ -38,28 +38,29 @@ from touchline.etl.syntax.json_syntax import convert
 
 
 def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
+    """The plays, line-ups and cards in a match's StatsBomb events."""
     details = details_of(events)
     positions = convert(
         [objects.get("position", {}) for objects in events.qualifiers], list[Reference]
     )
     plays = _classify(events, details, positions, sheet)
     is_play = in_play(plays, events, sheet)
+    # An aerial duel that was won, or an interception made with a pass, has no event of its own.
     won_header = is_play & np.array([detail.aerial_won for detail in details])
     intercepted = (
-        is_play & (events.type == Kind.PASS) & (ids_of(details, "type") == Id.INTERCEPTION)
+        is_play & (events.type == EventType.PASS) & (ids_of(details, "type") == Id.INTERCEPTION)
     )
     plays = insert_before(
         plays,
-        (np.flatnonzero(won_header), implied(plays, won_header, Type.AERIAL_DUEL)),
-        (np.flatnonzero(intercepted), implied(plays, intercepted, Type.INTERCEPTION)),
+        implied_before(plays, won_header, Type.AERIAL_DUEL),
+        implied_before(plays, intercepted, Type.INTERCEPTION),
     )
-    plays = put_answers_last(plays[is_play[plays["event_seq"]]])
+    plays = put_reactions_last(plays[is_play[plays["event_seq"]]])
 
-    is_whistle = events.type == Kind.HALF_END
+    is_whistle = events.type == EventType.HALF_END
     lineups = read_lineups(events, details, sheet, MatchTime(events, is_play, is_whistle))
-    is_finished = bool(
-        (is_whistle & (events.period == events.period.max()) & (events.period > 1)).any()
-    )
+    is_last_period = (events.period == events.period.max()) & (events.period > 1)
+    is_finished = bool((is_whistle & is_last_period).any())
     unknown = count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
     flanks = np.array([FLANKS.get(position.id, 0.0) for position in positions])
     card = ids_of(details, "card")
@@ -67,33 +68,44 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     return Interpretation(plays, lineups, cards, is_finished, unknown, flanks)
 
 
+def _to_frame(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """To the frame of plays, from a pitch of 120 by 80 with y = 0 on the attacker's left."""
+    return x / 1.2, 100 - y / 0.8
+
+
 def _classify(
-    events: EventColumns, details: list[Detail], positions: list[Reference], sheet: MatchSheet
+    events: EventColumns, details: list[EventDetail], positions: list[Reference], sheet: MatchSheet
 ) -> Plays:
-    kind, sub, outcome = events.type, ids_of(details, "type"), ids_of(details, "outcome")
-    is_pass, is_shot, is_keeper = kind == Kind.PASS, kind == Kind.SHOT, kind == Kind.KEEPER
+    """A play for each event. One that matches no case has the type NO_PLAY."""
+    kind = events.type
+    sub_type = ids_of(details, "type")
+    outcome = ids_of(details, "outcome")
+    is_pass = kind == EventType.PASS
+    is_shot = kind == EventType.SHOT
+    is_keeper = kind == EventType.KEEPER
+    is_header = ids_of(details, "body_part") == Id.HEAD
     is_goal = is_shot & (outcome == Id.GOAL)
     is_fumble: Mask = np.array([detail.recovery_failure for detail in details])
     is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
     keeper_holds = is_keeper & (
-        (sub == Id.COLLECTED) & (outcome != Id.FAIL)
+        (sub_type == Id.COLLECTED) & (outcome != Id.FAIL)
         | is_any(outcome, Id.SUCCESS, Id.CLAIM, Id.SAVED_TWICE)
     )
 
     plays = blank_plays(events, sheet)
-    end_x, end_y = np.array([[*detail.end_location, np.nan, np.nan][:2] for detail in details]).T
-    # The pitch is 120 by 80, and y = 0 is on the attacker's left.
-    plays["x"], plays["y"] = events.stored["x"] / 1.2, 100 - events.stored["y"] / 0.8
-    plays["end_x"], plays["end_y"] = end_x / 1.2, 100 - end_y / 0.8
+    # An end may be absent, and a shot's has a height too.
+    ends = np.array([[*detail.end_location, np.nan, np.nan][:2] for detail in details])
+    plays["x"], plays["y"] = _to_frame(events.stored["x"], events.stored["y"])
+    plays["end_x"], plays["end_y"] = _to_frame(ends[:, 0], ends[:, 1])
     is_kick = is_pass | is_shot
     plays["restart_id"] = choose(
         [
-            (is_kick & (sub == Id.CORNER), Restart.CORNER),
-            (is_kick & (sub == Id.THROW_IN), Restart.THROW_IN),
-            (is_kick & (sub == Id.GOAL_KICK), Restart.GOAL_KICK),
-            (is_kick & (sub == Id.FREE_KICK), Restart.FREE_KICK),
-            (is_kick & (sub == Id.KICK_OFF), Restart.KICK_OFF),
-            (is_kick & (sub == Id.PENALTY), Restart.PENALTY),
+            (is_kick & (sub_type == Id.CORNER), Restart.CORNER),
+            (is_kick & (sub_type == Id.THROW_IN), Restart.THROW_IN),
+            (is_kick & (sub_type == Id.GOAL_KICK), Restart.GOAL_KICK),
+            (is_kick & (sub_type == Id.FREE_KICK), Restart.FREE_KICK),
+            (is_kick & (sub_type == Id.KICK_OFF), Restart.KICK_OFF),
+            (is_kick & (sub_type == Id.PENALTY), Restart.PENALTY),
         ]
     )
     # A pressure or the keeper's event can come between a shot and its block.
@@ -101,24 +113,21 @@ def _classify(
     plays["type_id"] = choose(
         [
             (is_pass, pass_type(plays, np.array([detail.cross for detail in details]))),
-            (
-                is_shot,
-                np.where(ids_of(details, "body_part") == Id.HEAD, Type.HEADED_SHOT, Type.SHOT),
-            ),
-            ((kind == Kind.RECEIPT) & (outcome == 0), Type.BALL_RECEIVED),
-            ((kind == Kind.CARRY) & (length(plays) > CARRY_METRES), Type.BALL_CARRY),
-            (is_fumble | is_any(kind, Kind.MISCONTROL, Kind.OWN_GOAL), Type.BALL_TOUCH),
-            (keeper_holds | (kind == Kind.RECOVERY) & is_in_goal, KEEPER_CONTROL),
-            (kind == Kind.RECOVERY, Type.BALL_RECOVERY),
-            (kind == Kind.DRIBBLE, Type.TAKE_ON),
-            (kind == Kind.DISPOSSESSED, ON_THE_BALL),
-            ((kind == Kind.DUEL) & (sub == Id.AERIAL_LOST), Type.AERIAL_DUEL),
-            ((kind == Kind.DUEL) & (sub == Id.TACKLE), Type.TACKLE),
-            ((kind == Kind.BLOCK) & is_shot[last_kick], Type.SHOT_BLOCKED),
-            (is_any(kind, Kind.BLOCK, Kind.INTERCEPTION), Type.INTERCEPTION),
-            ((kind == Kind.CLEARANCE) | is_keeper & (sub == Id.PUNCH), Type.CLEARANCE),
-            (kind == Kind.FOUL_WON, Type.FOULED),
-            (kind == Kind.FOUL_COMMITTED, Type.FOUL_COMMITTED),
+            (is_shot, np.where(is_header, Type.HEADED_SHOT, Type.SHOT)),
+            ((kind == EventType.RECEIPT) & (outcome == 0), Type.BALL_RECEIVED),
+            ((kind == EventType.CARRY) & (length(plays) > CARRY_METRES), Type.BALL_CARRY),
+            (is_fumble | is_any(kind, EventType.MISCONTROL, EventType.OWN_GOAL), Type.BALL_TOUCH),
+            (keeper_holds | (kind == EventType.RECOVERY) & is_in_goal, KEEPER_CONTROL),
+            (kind == EventType.RECOVERY, Type.BALL_RECOVERY),
+            (kind == EventType.DRIBBLE, Type.TAKE_ON),
+            (kind == EventType.DISPOSSESSED, ON_THE_BALL),
+            ((kind == EventType.DUEL) & (sub_type == Id.AERIAL_LOST), Type.AERIAL_DUEL),
+            ((kind == EventType.DUEL) & (sub_type == Id.TACKLE), Type.TACKLE),
+            ((kind == EventType.BLOCK) & is_shot[last_kick], Type.SHOT_BLOCKED),
+            (is_any(kind, EventType.BLOCK, EventType.INTERCEPTION), Type.INTERCEPTION),
+            ((kind == EventType.CLEARANCE) | is_keeper & (sub_type == Id.PUNCH), Type.CLEARANCE),
+            (kind == EventType.FOUL_WON, Type.FOULED),
+            (kind == EventType.FOUL_COMMITTED, Type.FOUL_COMMITTED),
         ]
     )
     plays["is_successful"] = choose(
@@ -126,11 +135,13 @@ def _classify(
             (is_shot, is_goal),
             (is_pass, outcome == 0),  # a completed pass has no outcome
             (
-                is_any(kind, Kind.DUEL, Kind.DRIBBLE),
+                is_any(kind, EventType.DUEL, EventType.DRIBBLE),
                 is_any(outcome, Id.WON, Id.COMPLETE, Id.SUCCESS_IN_PLAY, Id.SUCCESS_OUT),
             ),
             (~is_any(plays["type_id"], Type.BALL_TOUCH, Type.FOUL_COMMITTED), True),
         ]
     )
-    plays["ending_id"] = choose([(kind == Kind.OWN_GOAL, Ending.OWN_GOAL), (is_goal, Ending.GOAL)])
+    plays["ending_id"] = choose(
+        [(kind == EventType.OWN_GOAL, Ending.OWN_GOAL), (is_goal, Ending.GOAL)]
+    )
     return plays

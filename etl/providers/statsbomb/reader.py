@@ -11,6 +11,7 @@ from touchline.etl.feed import (
     EVENT_FEED,
     MATCH_SHEET,
     PERIOD_STARTS,
+    SHOOT_OUT_START,
     Content,
     Details,
     Event,
@@ -22,7 +23,7 @@ from touchline.etl.feed import (
     Side,
     gender_of,
 )
-from touchline.etl.provider import FeedFormat, nothing
+from touchline.etl.provider import FeedFormat, read_nothing
 from touchline.etl.syntax.fields import iso_time, optional_field
 from touchline.etl.syntax.json_syntax import convert, parse_json
 
@@ -46,14 +47,14 @@ class _Event(Struct, gc=False):
 
 
 def read_events(document: Document) -> Iterator[Content]:
+    """A match's events in order, and its players' names. The file's name is the match's id."""
     if not document.stem.isdecimal():
         raise FeedError(
             "must be named by its match id, as in 3754058.json: nothing inside gives it"
         )
     raw = parse_json(document.data, list[dict[str, Any]])
-    pairs = sorted(
-        zip(convert(raw, list[_Event]), raw, strict=True), key=lambda pair: pair[0].index
-    )
+    pairs = list(zip(convert(raw, list[_Event]), raw, strict=True))
+    pairs.sort(key=lambda pair: pair[0].index)
     yield MatchEvents(PROVIDER_NAME, document.stem, None, None, [_event(*pair) for pair in pairs])
     players = {str(e.player.id): Details(e.player.name) for e, _ in pairs if e.player}
     yield Names(PROVIDER_NAME, EVENT_FEED, players=players)
@@ -70,7 +71,7 @@ def _event(event: _Event, raw: dict[str, Any]) -> Event:
         event.type.id,
         None,
         event.period,
-        PERIOD_STARTS.get(event.period, 120 * 60) + seconds,
+        PERIOD_STARTS.get(event.period, SHOOT_OUT_START) + seconds,
         str(event.team.id),
         str(event.player.id) if event.player else None,
         None,
@@ -95,6 +96,7 @@ class _Lineup(Struct):
 
 
 def read_lineups(document: Document) -> Iterator[Content]:
+    """The players' names and birth dates. Who played is read from the events instead."""
     players = {
         str(p.player_id): Details(p.player_nickname or p.player_name, p.player_name, p.birth_date)
         for team in parse_json(document.data, list[_Lineup])
@@ -139,6 +141,7 @@ class _Match(Struct):
 
 
 def read_matches(document: Document) -> Iterator[Content]:
+    """A sheet for each match of a season, and then the competition's country and gender."""
     competitions = {}
     for match in parse_json(document.data, list[_Match]):
         home, away = match.home_team, match.away_team
@@ -166,6 +169,6 @@ FORMATS = [
     FeedFormat(_NAME, {"possession_team", "play_pattern"}, read_events, has_events=True),
     FeedFormat(_NAME, {"team_id", "lineup", "player_name"}, read_lineups),
     FeedFormat(_NAME, {"match_id", "home_team_id"}, read_matches),
-    FeedFormat(_NAME, {"competition_id", "season_id", "competition_gender"}, nothing),
-    FeedFormat(_NAME, {"event_uuid", "visible_area"}, nothing),  # 360 frames
+    FeedFormat(_NAME, {"competition_id", "season_id", "competition_gender"}, read_nothing),
+    FeedFormat(_NAME, {"event_uuid", "visible_area"}, read_nothing),  # 360 frames
 ]

@@ -21,13 +21,13 @@ from touchline.etl.feed import (
     gender_of,
 )
 from touchline.etl.provider import FeedFormat
-from touchline.etl.providers.opta.syntax import Spelling, keep_repeat
+from touchline.etl.providers.opta.syntax import EventKeys, keep_repeat
 from touchline.etl.syntax.fields import field, iso_time, optional_field
 from touchline.etl.syntax.json_syntax import convert, parse_json
 from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse_xml
 
 PROVIDER_NAME = "statsperform"
-SPELLING = Spelling("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
+EVENT_KEYS = EventKeys("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
 
 
 class _Named(Struct):
@@ -51,7 +51,7 @@ class _Contestant(Struct):
     name: str | None = None
 
 
-class _Info(Struct, rename="camel"):
+class _MatchInfo(Struct, rename="camel"):
     id: str
     date: str
     competition: _Competition
@@ -63,18 +63,18 @@ class _Info(Struct, rename="camel"):
     ruleset: _Named | None = None
 
 
-class _Details(Struct, rename="camel"):
+class _MatchDetails(Struct, rename="camel"):
     scores: dict[str, dict[str, int]] = {}
 
 
-class _Live(Struct, rename="camel"):
-    match_details: _Details = msgspec.field(default_factory=_Details)
+class _LiveData(Struct, rename="camel"):
+    match_details: _MatchDetails = msgspec.field(default_factory=_MatchDetails)
     event: list[dict[str, Any]] = []
 
 
 class _Match(Struct, rename="camel"):
-    match_info: _Info
-    live_data: _Live
+    match_info: _MatchInfo
+    live_data: _LiveData
 
 
 class _Qualifier(Struct, rename="camel", gc=False):
@@ -83,13 +83,15 @@ class _Qualifier(Struct, rename="camel", gc=False):
 
 
 def read_json(document: Document) -> Iterator[Content]:
+    """The match's events and sheet, and the names of its players and its competition."""
     return _contents(parse_json(document.data, _Match))
 
 
 def read_xml(document: Document) -> Iterator[Content]:
+    """As `read_json`, for the XML form, which is first given the shape of the JSON."""
     root = parse_xml(document.data)
     info, details = child(root, "{*}matchInfo"), child(root, "{*}liveData/{*}matchDetails")
-    totals = _all(details, "{*}scores/{*}total")
+    totals = _attributes_at(details, "{*}scores/{*}total")
     as_json = {
         "matchInfo": attributes_of(info)
         | {
@@ -97,13 +99,13 @@ def read_xml(document: Document) -> Iterator[Content]:
             | {"country": {"name": info.findtext("{*}competition/{*}country")}},
             "ruleset": {"name": info.findtext("{*}ruleset")},
             "tournamentCalendar": {"name": child(info, "{*}tournamentCalendar").text},
-            "contestant": _all(info, "{*}contestants/{*}contestant"),
+            "contestant": _attributes_at(info, "{*}contestants/{*}contestant"),
         },
         "liveData": {
             "matchDetails": attributes_of(details)
             | {"scores": {"total": totals[0] if totals else {}}},
             "event": [
-                attributes_of(event) | {"qualifier": _all(event, "{*}qualifier")}
+                attributes_of(event) | {"qualifier": _attributes_at(event, "{*}qualifier")}
                 for event in root.iterfind("{*}liveData/{*}events/{*}event")
             ],
         },
@@ -111,11 +113,12 @@ def read_xml(document: Document) -> Iterator[Content]:
     return _contents(convert(as_json, _Match))
 
 
-def refuse_bare(document: Document) -> Iterator[Content]:
+def refuse_bare_events(document: Document) -> Iterator[Content]:
+    """Raise FeedError for a list of MA3 events that was saved without the rest of its file."""
     raise FeedError("has no matchInfo, so its match, date and home side are unknown")
 
 
-def _all(parent: Element, path: str) -> list[dict[str, Any]]:
+def _attributes_at(parent: Element, path: str) -> list[dict[str, Any]]:
     return [attributes_of(element) for element in parent.iterfind(path)]
 
 
@@ -146,7 +149,7 @@ def _contents(match: _Match) -> Iterator[Content]:
     )
 
 
-def _header(info: _Info, details: _Details) -> MatchSheet:
+def _header(info: _MatchInfo, details: _MatchDetails) -> MatchSheet:
     score = details.scores.get("total", {})
     sides = {
         team.position: Side(team.id, team.name, score.get(team.position))
@@ -168,10 +171,10 @@ def _header(info: _Info, details: _Details) -> MatchSheet:
 
 def _event(attributes: dict[str, Any]) -> Event:
     qualifiers = attributes.pop("qualifier", [])
-    for name in (SPELLING.team, SPELLING.player):
+    for name in (EVENT_KEYS.team, EVENT_KEYS.player):
         if not isinstance(id := attributes.get(name), str | None):
             attributes[name] = str(convert(id, int, f"event {attributes.get('id')}, {name}"))
-    event = SPELLING.event(attributes, {})
+    event = EVENT_KEYS.event(attributes, {})
     for qualifier in convert(qualifiers, list[_Qualifier], f"event {event.source_event_id}"):
         qualifier_id = str(qualifier.qualifier_id)
         value = None if qualifier.value is None else str(qualifier.value)
@@ -187,5 +190,5 @@ FORMATS = [
     FeedFormat(_NAME, {"<matchEvents"}, read_xml, has_events=True),
     FeedFormat(_NAME, {"matchInfo"}, read_json, has_events=True),
     FeedFormat(_NAME, {"liveData"}, read_json, has_events=True),
-    FeedFormat(_NAME, {"typeId", "contestantId"}, refuse_bare),
+    FeedFormat(_NAME, {"typeId", "contestantId"}, refuse_bare_events),
 ]

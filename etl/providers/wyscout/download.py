@@ -21,10 +21,14 @@ WYSCOUT_CREDIT = (
     "Wyscout data: Pappalardo and Massucco, Soccer match event dataset (2019), CC BY 4.0."
 )
 TIMEOUT_SECONDS = 60
+CHUNK_BYTES = 256 * 1024
 
 
 def download_wyscout(folder: Path, base_url: str, progress: Progress) -> None:
-    """A file gets its name only when whole, so a second try fetches just what is missing."""
+    """Download into `folder` whichever of WYSCOUT_FILES it lacks.
+
+    A file gets its name only once it is whole, so a second try fetches just what is missing.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     for name, number in WYSCOUT_FILES.items():
         if (folder / name).exists():
@@ -34,7 +38,7 @@ def download_wyscout(folder: Path, base_url: str, progress: Progress) -> None:
             with replacing(folder / name) as draft:
                 with urlopen(url, timeout=TIMEOUT_SECONDS) as response, draft.open("wb") as file:
                     size = response.length
-                    while chunk := response.read(1 << 18):
+                    while chunk := response.read(CHUNK_BYTES):
                         file.write(chunk)
                         progress(name, file.tell(), size)
                 _check(draft, size, is_zip=name.endswith(".zip"))
@@ -45,5 +49,6 @@ def download_wyscout(folder: Path, base_url: str, progress: Progress) -> None:
 def _check(draft: Path, size: int | None, is_zip: bool) -> None:
     if size not in (None, draft.stat().st_size):
         raise ValueError("the connection closed early")
-    if not (zipfile.is_zipfile(draft) if is_zip else draft.read_bytes().lstrip().startswith(b"[")):
+    looks_right = zipfile.is_zipfile(draft) if is_zip else draft.read_bytes().lstrip()[:1] == b"["
+    if not looks_right:
         raise ValueError("the server sent something else, perhaps an error page")

@@ -3,14 +3,18 @@
 from enum import IntEnum, StrEnum
 
 
-class Kind(IntEnum):
+class EventType(IntEnum):
+    """An event's eventId, which is its broad type."""
+
     DUEL = 1
     OFFSIDE = 6
     PASS = 8
     SAVE = 9
 
 
-class Sub(IntEnum):
+class SubType(IntEnum):
+    """An event's subEventId, which says what it is within its type."""
+
     AIR_DUEL = 10
     ATTACKING_DUEL = 11
     DEFENDING_DUEL = 12
@@ -35,6 +39,8 @@ class Sub(IntEnum):
 
 
 class Tag(StrEnum):
+    """A tag's id, as text, since tags are stored as the keys of an event's qualifiers."""
+
     GOAL = "101"
     OWN_GOAL = "102"
     LEFT_FOOT = "401"
@@ -51,10 +57,18 @@ class Tag(StrEnum):
     BLOCKED = "2101"
 
 
-SHOTS = (Sub.SHOT, Sub.FREE_KICK_SHOT, Sub.PENALTY)
-SET_PIECE_PASSES = (Sub.CORNER, Sub.FREE_KICK, Sub.FREE_KICK_CROSS, Sub.GOAL_KICK, Sub.THROW_IN)
+SHOTS = (SubType.SHOT, SubType.FREE_KICK_SHOT, SubType.PENALTY)
+SET_PIECE_PASSES = (
+    SubType.CORNER,
+    SubType.FREE_KICK,
+    SubType.FREE_KICK_CROSS,
+    SubType.GOAL_KICK,
+    SubType.THROW_IN,
+)
+FREE_KICKS = (SubType.FREE_KICK, SubType.FREE_KICK_CROSS, SubType.FREE_KICK_SHOT)
+FOULS = (SubType.FOUL, SubType.HAND_BALL, SubType.SIMULATION, SubType.VIOLENT_FOUL)
 DRIBBLE_TAGS = ("501", "502", "503", "504")
-KNOWN_SUB_TYPES = {*Sub, 22, 23, 24, 26, 40, 50, 51, *range(82, 87), 90, 91}
+KNOWN_SUB_TYPES = {*SubType, 22, 23, 24, 26, 40, 50, 51, *range(82, 87), 90, 91}
 KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *map(str, range(1201, 1224))} | {
     *["201", "301", "302", "601", "602", "702", "801", "802", "901", "1001"],
     *["1101", "1102", "1301", "1302", "1501", "1802", "1901", "2001"],

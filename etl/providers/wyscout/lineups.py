@@ -9,6 +9,11 @@ from touchline.etl.match.lineups import Lineups, MatchTime
 
 
 def read_lineups(events: EventColumns, sheet: MatchSheet, is_dismissal: Mask) -> Lineups:
+    """The sheet's starters, substitutions and dismissals. Wyscout gives no positions.
+
+    A substitution is timed by its minute, or by the substitute's first event if that is earlier.
+    `is_dismissal` marks the events at which a player was sent off.
+    """
     everything = np.ones(len(events), bool)
     time = MatchTime(events, is_play=everything, is_whistle=~everything)
     lineups = Lineups(time)
@@ -20,9 +25,8 @@ def read_lineups(events: EventColumns, sheet: MatchSheet, is_dismissal: Mask) ->
     def at_minute(minute: int) -> float:
         """The 46th minute begins the second half; the 93rd is added time unless extra time came."""
         clock = (minute - 1) * 60
-        return time.at(
-            max((p for p in time.lengths if PERIOD_STARTS[p] <= clock), default=1), clock
-        )
+        begun = [period for period in time.lengths if PERIOD_STARTS[period] <= clock]
+        return time.at(max(begun, default=1), clock)
 
     for side in (sheet.home, sheet.away):
         is_home = side is sheet.home
@@ -40,7 +44,8 @@ def read_lineups(events: EventColumns, sheet: MatchSheet, is_dismissal: Mask) ->
     # The foul that earned a card is timed better than the sheet, but not every card has one.
     listed = sheet.home.dismissals | sheet.away.dismissals
     dismissals = {player_id: at_minute(minute) for player_id, minute in listed.items()}
-    dismissals |= {e.provider_player_id or "": at_event(e) for e in events.where(is_dismissal)}
+    for event in events.where(is_dismissal):
+        dismissals[event.provider_player_id or ""] = at_event(event)
     for player_id, at in dismissals.items():
         lineups.send_off(player_id, at)
     return lineups

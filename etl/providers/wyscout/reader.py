@@ -16,6 +16,7 @@ from touchline.etl.feed import (
     MATCH_SHEET,
     PERIOD_STARTS,
     SHOOT_OUT,
+    SHOOT_OUT_START,
     SQUAD_LIST,
     Content,
     Details,
@@ -27,8 +28,9 @@ from touchline.etl.feed import (
     SeparateSheet,
     Side,
     Substitution,
+    full_name_of,
 )
-from touchline.etl.provider import FeedFormat, check_match_size, nothing
+from touchline.etl.provider import FeedFormat, check_match_size, read_nothing
 from touchline.etl.syntax.fields import optional_field
 from touchline.etl.syntax.json_syntax import parse_json
 
@@ -49,7 +51,9 @@ SEASONS = {9291: "2016", 10078: "2018"} | dict.fromkeys(
 )
 PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "P": SHOOT_OUT}
 ROLES = {"GK": Role.GOALKEEPER, "DF": Role.DEFENDER, "MD": Role.MIDFIELDER, "FW": Role.FORWARD}
-_CLOCKS = {name: PERIOD_STARTS.get(period, 120 * 60) for name, period in PERIODS.items()}
+_PERIOD_START_SECONDS = {
+    name: PERIOD_STARTS.get(period, SHOOT_OUT_START) for name, period in PERIODS.items()
+}
 
 
 class _Tag(Struct, gc=False, frozen=True):
@@ -85,6 +89,7 @@ class _NamedEvent(_Event, gc=False):
 
 
 def split_matches(data: bytes) -> Iterator[bytes]:
+    """Cut a season's JSON array of events into an array for each match."""
     matches: dict[int, list[Raw]] = defaultdict(list)
     events = zip(parse_json(data, list[_InMatch]), parse_json(data, list[Raw]), strict=True)
     for event, text in events:
@@ -95,6 +100,7 @@ def split_matches(data: bytes) -> Iterator[bytes]:
 def read_events(
     document: Document, shape: type[Sequence[_Event]] = list[_Event]
 ) -> Iterator[Content]:
+    """The events of one match, as `split_matches` cut it out. `shape` is the edition's type."""
     check_match_size(len(document.data))
     try:
         events = parse_json(document.data, shape)
@@ -104,17 +110,19 @@ def read_events(
     yield MatchEvents(PROVIDER_NAME, str(events[0].match_id), None, None, list(map(_event, events)))
 
 
-_NOWHERE = [_Point(), _Point()]
+_NO_POINTS = [_Point(), _Point()]
 
 
 def _event(event: _Event) -> Event:
-    start, end = event.positions if len(event.positions) == 2 else (event.positions + _NOWHERE)[:2]
+    start, end = (
+        event.positions if len(event.positions) == 2 else (event.positions + _NO_POINTS)[:2]
+    )
     return Event(
         str(event.id),
         event.event_id,
         event.sub_event_id or None,
         PERIODS[event.match_period],
-        _CLOCKS[event.match_period] + event.event_sec,
+        _PERIOD_START_SECONDS[event.match_period] + event.event_sec,
         str(event.team_id),
         str(event.player_id) if event.player_id else None,
         None,
@@ -129,11 +137,11 @@ def _event(event: _Event) -> Event:
 
 @lru_cache(4096)
 def _qualifiers(tags: tuple[_Tag, ...]) -> dict[str, None]:
-    """A season has only a few hundred combinations."""
+    """The tags as qualifiers. Events share these, since a season has only a few hundred sets."""
     return {str(tag.id): None for tag in tags}
 
 
-class _Listed(Struct, rename="camel"):
+class _SquadEntry(Struct, rename="camel"):
     player_id: int
     red_cards: int | Literal["null"] | None = None  # the minute, or 0
 
@@ -145,8 +153,8 @@ class _Substitution(Struct, rename="camel"):
 
 
 class _Formation(Struct):
-    lineup: list[_Listed] = []
-    bench: list[_Listed] = []
+    lineup: list[_SquadEntry] = []
+    bench: list[_SquadEntry] = []
     substitutions: list[_Substitution] | Literal["null"] | None = None
 
 
@@ -170,6 +178,7 @@ class _Match(Struct, rename="camel"):
 
 
 def read_matches(document: Document) -> Iterator[Content]:
+    """A sheet with line-ups for each match in the file, and then the competition's country."""
     competitions = {}
     for match in parse_json(document.data, list[_Match]):
         teams = {team.side: team for team in match.teams_data.values()}
@@ -200,7 +209,10 @@ def _side(team: _Team, name: str | None) -> Side:
         name,
         max(team.score, team.score_extra_time),  # the second is a running total, or 0
         [str(player.player_id) for player in formation.lineup],
-        [Substitution(c.minute, _known(c.player_out), _known(c.player_in)) for c in changes],
+        [
+            Substitution(c.minute, _player_id(c.player_out), _player_id(c.player_in))
+            for c in changes
+        ],
         {
             str(player.player_id): player.red_cards
             for player in formation.lineup + formation.bench
@@ -209,7 +221,8 @@ def _side(team: _Team, name: str | None) -> Side:
     )
 
 
-def _known(player_id: int) -> str | None:
+def _player_id(player_id: int) -> str | None:
+    """The feed writes 0 for a player whom it does not know."""
     return str(player_id) if player_id else None
 
 
@@ -230,6 +243,7 @@ class _Player(Struct, rename="camel"):
 
 
 def read_players(document: Document) -> Iterator[Content]:
+    """The names and details of the players in players.json."""
     players = {str(p.wy_id): _player(p) for p in parse_json(document.data, list[_Player])}
     yield Names(PROVIDER_NAME, SQUAD_LIST, players=players)
 
@@ -238,7 +252,7 @@ def _player(player: _Player) -> Details:
     born = {"birthDate": player.birth_date}
     return Details(
         _unescape(player.short_name),
-        " ".join(filter(None, map(_unescape, [player.first_name, player.last_name]))) or None,
+        full_name_of(_unescape(player.first_name), _unescape(player.last_name)),
         optional_field(born, "birthDate", date.fromisoformat, f"player {player.wy_id}"),
         _measure(player.height),
         _measure(player.weight),
@@ -257,9 +271,9 @@ class _Club(Struct, rename="camel"):
 
 
 def read_teams(document: Document) -> Iterator[Content]:
-    teams = {
-        str(t.wy_id): Details(_unescape(t.name)) for t in parse_json(document.data, list[_Club])
-    }
+    """The names of the teams in teams.json."""
+    clubs = parse_json(document.data, list[_Club])
+    teams = {str(club.wy_id): Details(_unescape(club.name)) for club in clubs}
     yield Names(PROVIDER_NAME, SQUAD_LIST, teams=teams)
 
 
@@ -284,7 +298,7 @@ FORMATS = [
     FeedFormat(_NAME, {"wyId", "teamsData"}, read_matches),
     FeedFormat(_NAME, {"wyId", "shortName", "role", "code2"}, read_players),
     FeedFormat(_NAME, {"wyId", "officialName"}, read_teams),
-    FeedFormat(_NAME, {"wyId", "shortName"}, nothing),  # coaches and referees
-    FeedFormat(_NAME, {"wyId", "format", "area"}, nothing),  # competitions
-    FeedFormat(_NAME, {"playerankScore"}, nothing),
+    FeedFormat(_NAME, {"wyId", "shortName"}, read_nothing),  # coaches and referees
+    FeedFormat(_NAME, {"wyId", "format", "area"}, read_nothing),  # competitions
+    FeedFormat(_NAME, {"playerankScore"}, read_nothing),
 ]
