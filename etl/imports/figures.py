@@ -17,7 +17,7 @@ from touchline.etl.tabular.table import InputTable
 
 Kind = Literal["rating", "price"]
 
-_WHO = {
+_PLAYER_HEADINGS = {
     "name": ["player name", "player", "name", "full name", "long name", "short name"],
     "team": ["team name", "team", "club name", "club", "squad"],
     "birth_date": ["birth date", "date of birth", "dob", "born", "birthday"],
@@ -40,6 +40,10 @@ FIGURES: dict[Kind, dict[str, list[str]]] = {
     },
 }
 
+# A year, which a spreadsheet may write as 2017.0, and then perhaps the year in which it ends.
+_LONG_SEASON = re.compile(r"((?:19|20)\d\d)(?:\.0)?(?: ?[/\N{EN DASH}-] ?(?:\d\d)?(\d\d))?")
+_SHORT_SEASON = re.compile(r"(\d\d)[/-](\d\d)")
+
 log = logging.getLogger(__name__)
 
 
@@ -56,33 +60,42 @@ class ImportOptions:
 
 
 def read_figures(path: Path, kind: Kind, options: ImportOptions) -> list[dict[str, Any]]:
-    """`season_year` is None where neither the file nor the options gives it."""
-    headings = _WHO | FIGURES[kind]
-    if unknown := options.columns.keys() - headings.keys():
-        raise TouchlineError(f"no field is called {min(unknown)!r}; use {', '.join(headings)}")
-    headings |= {name: [heading] if heading else [] for name, heading in options.columns.items()}
-    given = [[name] for name, heading in options.columns.items() if heading]
-    groups = [["name"], list(FIGURES[kind]), *given]
-    required = [[name for name in group if headings[name]] for group in groups]
-    tables = read_tables(
-        path, TableFormat(f"a {kind} list", headings, required, is_typed_by_hand=True)
-    )
+    """The distinct rows of a file that have a rating or a price, as dicts by column name.
+
+    Amounts stay in the file's own currency and scale. `season_year` is None where neither the file
+    nor the options give a season.
+    """
+    tables = read_tables(path, _format(kind, options))
     for table in tables:
         used = [f"{name} from {heading!r}" for name, heading in table.headings.items()]
         log.info("%s: reading %s.", table.path, ", ".join(used))
     rows = [row for table in tables for row in _rows(table, kind, options)]
     if not rows:
         raise TouchlineError(f"{path}: no row has a {kind}")
-    return list({tuple(row.values()): row for row in rows}.values())
+    distinct = {tuple(row.values()): row for row in rows}
+    return list(distinct.values())
+
+
+def _format(kind: Kind, options: ImportOptions) -> TableFormat:
+    """A table needs a name, at least one figure, and every column that the user has named."""
+    headings = _PLAYER_HEADINGS | FIGURES[kind]
+    if unknown := options.columns.keys() - headings.keys():
+        raise TouchlineError(f"no field is called {min(unknown)!r}; use {', '.join(headings)}")
+    headings |= {name: [heading] if heading else [] for name, heading in options.columns.items()}
+    given = [[name] for name, heading in options.columns.items() if heading]
+    groups = [["name"], list(FIGURES[kind]), *given]
+    required = [[name for name in group if headings[name]] for group in groups]
+    return TableFormat(f"a {kind} list", headings, required, is_typed_by_hand=True)
 
 
 def season_year(season: str) -> int | None:
-    """The year that it began: 2017 for 2017, 2017/18, 2017-2018 and 17/18."""
-    if found := re.fullmatch(
-        r"((?:19|20)\d\d)(?:\.0)?(?: ?[/\N{EN DASH}-] ?(?:\d\d)?(\d\d))?", season
-    ):
+    """The year in which a season began, or None if that is unclear.
+
+    It is 2017 for "2017", "2017/18", "2017-2018" and "17/18".
+    """
+    if found := _LONG_SEASON.fullmatch(season):
         year = int(found[1])
-    elif found := re.fullmatch(r"(\d\d)[/-](\d\d)", season):
+    elif found := _SHORT_SEASON.fullmatch(season):
         year = 2000 + int(found[1])
     else:
         return None
@@ -117,6 +130,10 @@ def _rows(table: InputTable, kind: Kind, options: ImportOptions) -> list[dict[st
 def season_years(
     table: InputTable, given: str | None, remedy: str = "give --season"
 ) -> list[int | None]:
+    """For each row, the year in which its season began, or None if no season is known.
+
+    A `given` season overrides the table's. `remedy` ends the error about one that cannot be read.
+    """
     if given and not season_year(given):
         raise TouchlineError(f"the season cannot be {given!r}; write it as 2017/18, or 2017")
     written = table.texts("season")
@@ -134,10 +151,10 @@ def _is_year(cell: Cell) -> bool:
 
 
 def _birth_dates(column: list[Cell]) -> list[date | None]:
-    """A year alone would match nobody's birthday, and is left out."""
+    """Parse birth dates. A year alone would match nobody's, so it gives None."""
     return parse_dates([None if _is_year(cell) else cell for cell in column], is_past=True)
 
 
 def _contract_ends(column: list[Cell]) -> list[date | None]:
-    """A year alone means the end of June, as in most of Europe."""
+    """Parse the dates on which contracts end. A year alone means 30 June, as in most of Europe."""
     return parse_dates([date(int(str(c)[:4]), 6, 30) if _is_year(c) else c for c in column])

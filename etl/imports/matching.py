@@ -1,14 +1,18 @@
-"""Match everything imported to our matches and players, afresh, so that order cannot matter."""
+"""Match every imported row to our matches and players.
 
-from collections.abc import Mapping
+All rows are matched afresh each time, so the order of imports and loads makes no difference.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
 
 from touchline.core.names import words
 from touchline.etl.imports.fixtures import find_matches
-from touchline.etl.imports.names import Known, Listed, identify
+from touchline.etl.imports.names import ImportedRow, OurPlayer, identify
 from touchline.sql.frames import frame
 from touchline.sql.tables.outside import outside_figures, outside_results
 
@@ -45,15 +49,22 @@ _PLAYERS = sa.text("""
     order by players.name, birth_date
 """)
 
+# By (kind, alias, team), our player's or team's id. None says that it is none of ours.
 Aliases = Mapping[tuple[str, str, str], int | None]
+# A figure_id, its player's id if he was found, and otherwise the candidates in words.
+_FigureMatch = tuple[int, int | None, str | None]
 
 
 def alias_key(name: str) -> str:
+    """A name in the form in which aliases are stored: without case, accents or punctuation."""
     return " ".join(words(name))
 
 
 def match_imports(connection: sa.Connection) -> None:
-    """The caller holds the job lock."""
+    """Store which match each result is, and which player each rating or price is about.
+
+    The caller holds the job lock.
+    """
     aliases = {(a.kind, a.alias, a.team): a.id for a in connection.execute(_ALIASES)}
     _match_results(connection, aliases)
     _match_figures(connection, aliases)
@@ -72,53 +83,69 @@ def _match_results(connection: sa.Connection, aliases: Aliases) -> None:
 
 
 def _match_figures(connection: sa.Connection, aliases: Aliases) -> None:
-    table = outside_figures.c["kind", "source", "season_year", "competition"]
-    figures = connection.execute(outside_figures.select().order_by(*table)).all()
-    players = [Known(*row) for row in connection.execute(_PLAYERS)] if figures else []
-    changes: list[tuple[int, int | None, str | None]] = []
-    for _, group in groupby(figures, lambda row: [getattr(row, column.name) for column in table]):
-        rows, given = [], set()
-        for row in group:
-            keys = [("player", alias_key(row.name), team) for team in (alias_key(row.team), "")]
-            if key := next((key for key in keys if key in aliases), None):
-                changes.append((row.figure_id, aliases[key], None))
-                given.add(aliases[key])
-            else:
-                rows.append(row)
-        listed = [
-            Listed(
-                row.name,
-                row.team,
-                aliases.get(("team", alias_key(row.team), "")),
-                row.birth_date,
-                row.season_year,
-                row.competition,
-            )
-            for row in rows
-        ]
-        verdicts = identify(listed, players) if listed else []
-        for row, (player, candidates) in zip(rows, verdicts, strict=True):
-            # An alias has the last word on which row is his.
-            player_id = player.player_id if player and player.player_id not in given else None
-            names = "; ".join(f"{p.player_id} {p.name} ({', '.join(p.teams)})" for p in candidates)
-            changes.append((row.figure_id, player_id, names or None))
+    list_key = ("kind", "source", "season_year", "competition")
+    in_order = outside_figures.select().order_by(*outside_figures.c[list_key])
+    figures = connection.execute(in_order).all()
+    players = [OurPlayer(*row) for row in connection.execute(_PLAYERS)] if figures else []
+    changes: list[_FigureMatch] = []
+    for _, one_list in groupby(figures, attrgetter(*list_key)):
+        changes += _match_list(one_list, players, aliases)
     columns = {"figure_id": "integer", "player_record_id": "integer", "candidates": "text"}
     _update(connection, outside_figures, columns, changes)
+
+
+def _match_list(
+    figures: Iterable[sa.Row[Any]], players: list[OurPlayer], aliases: Aliases
+) -> Iterator[_FigureMatch]:
+    """Match one source's figures for one season: by an alias if there is one, or else by name."""
+    rest = []
+    aliased_ids = set()
+    for figure in figures:
+        # An alias for this name at this team goes before one for the name at any team.
+        keys = [("player", alias_key(figure.name), team) for team in (alias_key(figure.team), "")]
+        if key := next((key for key in keys if key in aliases), None):
+            aliased_ids.add(aliases[key])
+            yield figure.figure_id, aliases[key], None
+        else:
+            rest.append(figure)
+    if not rest:
+        return
+
+    rows = [
+        ImportedRow(
+            name=figure.name,
+            team=figure.team,
+            team_id=aliases.get(("team", alias_key(figure.team), "")),
+            birth_date=figure.birth_date,
+            season_year=figure.season_year,
+            competition=figure.competition,
+        )
+        for figure in rest
+    ]
+    for figure, (player, candidates) in zip(rest, identify(rows, players), strict=True):
+        # An alias has the last word on which row is his.
+        player_id = player.player_id if player and player.player_id not in aliased_ids else None
+        names = "; ".join(f"{p.player_id} {p.name} ({', '.join(p.teams)})" for p in candidates)
+        yield figure.figure_id, player_id, names or None
 
 
 def _update(
     connection: sa.Connection, table: sa.Table, types: dict[str, str], rows: list[Any]
 ) -> None:
-    """In one statement. The first column is the key."""
-    if rows:
-        key, *names = types
-        arrays = ", ".join(f"cast(:{name} as {type}[])" for name, type in types.items())
-        new, old = (", ".join(f"{side}.{name}" for name in names) for side in ("new", "old"))
-        connection.execute(
-            sa.text(
-                f"update {table.fullname} as old set ({', '.join(names)}) = row({new}) "
-                f"from unnest({arrays}) as new ({', '.join(types)}) "
-                f"where old.{key} = new.{key} and row({old}) is distinct from row({new})"
-            ),
-            dict(zip(types, map(list, zip(*rows, strict=True)), strict=True)),
-        )
+    """Update many rows in one statement, writing only those that differ.
+
+    `types` gives each column's SQL type, in the order of a row's values. The first is the key.
+    """
+    if not rows:
+        return
+    key, *names = types
+    arrays = ", ".join(f"cast(:{name} as {type}[])" for name, type in types.items())
+    new = ", ".join(f"new.{name}" for name in names)
+    old = ", ".join(f"old.{name}" for name in names)
+    statement = sa.text(
+        f"update {table.fullname} as old set ({', '.join(names)}) = row({new}) "
+        f"from unnest({arrays}) as new ({', '.join(types)}) "
+        f"where old.{key} = new.{key} and row({old}) is distinct from row({new})"
+    )
+    columns = {name: [row[index] for row in rows] for index, name in enumerate(types)}
+    connection.execute(statement, columns)

@@ -1,4 +1,4 @@
-"""Which of our players a row of somebody else's table is about. It never picks between two."""
+"""Which of our players a row of an imported table is about. It never guesses between two."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,14 +10,15 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from touchline.core.names import words
-from touchline.etl.linking.spelling import club_words
+from touchline.etl.linking.spelling import club_words, fullness, name_words
 
-MISSPELT = 85  # rapidfuzz's ratio, from 0 to 100
-ROWS_AT_ONCE = 1000
+MIN_SIMILARITY = 85  # of a misspelt name to the right one, as rapidfuzz's ratio from 0 to 100
+ROWS_AT_ONCE = 1000  # to bound the matrix of similarities
 
 
 class NameMatch(IntEnum):
+    """How closely two names of a player agree. Higher is closer."""
+
     NONE = 0
     A_WORD = 1  # Josh Murphy and Jacob Murphy
     INITIAL = 2  # Danny Welbeck, and the D. Welbeck whom we know as Daniel
@@ -27,8 +28,8 @@ class NameMatch(IntEnum):
 
 
 @dataclass(frozen=True)
-class Known:
-    """One of our players."""
+class OurPlayer:
+    """One of our players, with every team, season and competition that he has played in."""
 
     player_id: int
     name: str
@@ -41,8 +42,8 @@ class Known:
 
 
 @dataclass(frozen=True)
-class Listed:
-    """A row of their table."""
+class ImportedRow:
+    """What a row of an imported table says of its player. An unknown text is empty."""
 
     name: str
     team: str
@@ -53,7 +54,7 @@ class Listed:
 
 
 class Evidence(NamedTuple):
-    """In order of weight."""
+    """What a row and a player have in common. Two compare as tuples, weightiest field first."""
 
     has_birthday: bool
     has_team: bool
@@ -61,85 +62,123 @@ class Evidence(NamedTuple):
     name_match: NameMatch
 
     @property
-    def is_worth_a_look(self) -> bool:
+    def is_candidate(self) -> bool:
+        """Whether the player is likely enough to be shown to the user, if none is chosen."""
         is_near = self.name_match >= NameMatch.INITIAL and self.played_then
         return is_near or self.has_birthday or self.has_team
 
 
-class Verdict(NamedTuple):
-    player: Known | None
-    candidates: list[Known]
+class Identification(NamedTuple):
+    """A row's player. If he is unknown, `candidates` are those whom the user might choose."""
+
+    player: OurPlayer | None
+    candidates: list[OurPlayer]
 
 
-def identify(rows: Sequence[Listed], players: Sequence[Known]) -> list[Verdict]:
-    """The rows are of one table and season, so a player has one of them, or one for each club."""
-    is_stored = any(rows[0].season_year in player.season_years for player in players)
-    verdicts: list[Verdict] = []
+def identify(rows: Sequence[ImportedRow], players: Sequence[OurPlayer]) -> list[Identification]:
+    """The player whom each row is about, where the evidence points to exactly one.
+
+    The rows must be of one table and season. A player can then have only one of them, or one for
+    each of his clubs.
+    """
+    is_season_stored = any(rows[0].season_year in player.season_years for player in players)
+    results: list[Identification] = []
+    # By player, each row that he fits better than anyone else does: its evidence and its index.
     claims: dict[int, list[tuple[Evidence, int]]] = defaultdict(list)
-    for row, near in zip(rows, _near(rows, players), strict=True):
-        weighed = [(found, p) for p in near if (found := _weigh(row, p, is_stored))]
-        enough = [(found, player) for found, player in weighed if _suffices(found, row)]
-        best = max((found for found, _ in enough), default=None)
-        chosen = [player for found, player in enough if found == best]
-        if best and len(chosen) == 1:
-            claims[chosen[0].player_id].append((best, len(verdicts)))
-        likely = [p for found, p in weighed if found.is_worth_a_look]
-        verdicts.append(Verdict(None, chosen or likely))
+    for index, (row, shortlist) in enumerate(zip(rows, _shortlists(rows, players), strict=True)):
+        best, candidates = _best_candidates(row, shortlist, is_season_stored)
+        if best and len(candidates) == 1:
+            claims[candidates[0].player_id].append((best, index))
+        results.append(Identification(None, candidates))
 
-    for rivals in claims.values():
-        best = max(found for found, _ in rivals)
-        winners = [index for found, index in rivals if found == best]
-        clubs = {rows[index].team for index in winners}
-        if len(winners) == 1 or (best.has_team and len(clubs) == len(winners)):
-            for index in winners:
-                verdicts[index] = Verdict(verdicts[index].candidates[0], [])
+    for claims_on_player in claims.values():
+        for index in _winning_rows(claims_on_player, rows):
+            results[index] = Identification(results[index].candidates[0], [])
+
     # Whoever has a row of his own is no candidate for another.
-    taken = {verdict.player.player_id for verdict in verdicts if verdict.player}
+    taken = {result.player.player_id for result in results if result.player}
     return [
-        Verdict(player, [other for other in candidates if other.player_id not in taken])
-        for player, candidates in verdicts
+        Identification(player, [other for other in candidates if other.player_id not in taken])
+        for player, candidates in results
     ]
+
+
+def _best_candidates(
+    row: ImportedRow, shortlist: list[OurPlayer], is_season_stored: bool
+) -> tuple[Evidence | None, list[OurPlayer]]:
+    """The best evidence that suffices for a match, and the players who have it.
+
+    If no player has enough, it is None, with the players who are worth showing to the user.
+    """
+    weighed = []
+    for player in shortlist:
+        if evidence := _weigh(row, player, is_season_stored):
+            weighed.append((evidence, player))
+    best = max((evidence for evidence, _ in weighed if _suffices(evidence, row)), default=None)
+    if best is None:
+        return None, [player for evidence, player in weighed if evidence.is_candidate]
+    return best, [player for evidence, player in weighed if evidence == best]
+
+
+def _winning_rows(claims: list[tuple[Evidence, int]], rows: Sequence[ImportedRow]) -> list[int]:
+    """The best of the rows that claim one player. Tied rows win only if their clubs differ."""
+    best = max(evidence for evidence, _ in claims)
+    winners = [index for evidence, index in claims if evidence == best]
+    clubs = {rows[index].team for index in winners}
+    is_one_for_each_club = best.has_team and len(clubs) == len(winners)
+    return winners if len(winners) == 1 or is_one_for_each_club else []
 
 
 @cache
 def teams_resemble(one: str, other: str) -> bool:
-    """Man Utd and Manchester United FC do. Enough to support other evidence, and no more."""
+    """Whether two team names are alike, as Man Utd and Manchester United FC are.
+
+    The test is loose. It can support other evidence, but proves nothing alone.
+    """
     short, long = sorted((club_words(one), club_words(other)), key=len)
-    return bool(short) and all(
-        any(
-            whole.startswith(word) or word.startswith(whole) or fuzz.ratio(word, whole) >= MISSPELT
-            for whole in long
-        )
-        for word in short
-    )
+    return bool(short) and all(any(_words_resemble(a, b) for b in long) for a in short)
 
 
-def _near(rows: Sequence[Listed], players: Sequence[Known]) -> Iterator[list[Known]]:
-    """For each row, those who share its last word or birthday, or are spelt much like it."""
-    by_key: dict[object, set[int]] = defaultdict(set)
+def _words_resemble(one: str, other: str) -> bool:
+    is_abbreviation = one.startswith(other) or other.startswith(one)
+    return is_abbreviation or fuzz.ratio(one, other) >= MIN_SIMILARITY
+
+
+def _shortlists(
+    rows: Sequence[ImportedRow], players: Sequence[OurPlayer]
+) -> Iterator[list[OurPlayer]]:
+    """For each row, the players who share its last word or birthday, or are spelt much like it."""
+    by_key: dict[object, set[int]] = defaultdict(set)  # players' indexes, by word and by birthday
     spelt = [(index, name) for index, p in enumerate(players) for name in _spellings(p)]
     for index, name in spelt:
         for key in filter(None, [*name, players[index].birth_date]):
             by_key[key].add(index)
-    ours = [" ".join(sorted(name)) for _, name in spelt]
+    ours = [_sorted_text(name) for _, name in spelt]
     for start in range(0, len(rows), ROWS_AT_ONCE):
         batch = rows[start : start + ROWS_AT_ONCE]
-        theirs = [" ".join(sorted(_words(row.name))) for row in batch]
-        scores = process.cdist(theirs, ours, scorer=fuzz.ratio, score_cutoff=MISSPELT)
+        theirs = [_sorted_text(name_words(row.name)) for row in batch]
+        scores = process.cdist(theirs, ours, scorer=fuzz.ratio, score_cutoff=MIN_SIMILARITY)
         for row, alike in zip(batch, scores, strict=True):
             found = {spelt[column][0] for column in alike.nonzero()[0]}
-            found = found.union(*(by_key[k] for k in [*_words(row.name)[-1:], row.birth_date]))
+            found |= by_key[row.birth_date]
+            if row_words := name_words(row.name):
+                found |= by_key[row_words[-1]]
             yield [players[index] for index in sorted(found)]
 
 
-def _weigh(row: Listed, player: Known, is_season_stored: bool) -> Evidence | None:
+def _weigh(row: ImportedRow, player: OurPlayer, is_season_stored: bool) -> Evidence | None:
+    """The evidence that the row is this player, or None if it cannot be.
+
+    If we hold none of the row's season, every player counts as having played then.
+    """
     # Sources often differ on the day of a birth, but not on its year.
     if row.birth_date and player.birth_date and row.birth_date.year != player.birth_date.year:
         return None
     if row.competition and row.competition not in player.competitions:
         return None
-    name_match = max(_name_match(_words(row.name), name) for name in _spellings(player))
-    if _name_match(_words(row.name), _words(player.name)) >= NameMatch.SHORT:
+    name_match = max(_name_match(name_words(row.name), name) for name in _spellings(player))
+    # The row may use a nickname that fits his initial, though not his full name.
+    if _name_match(name_words(row.name), name_words(player.name)) >= NameMatch.SHORT:
         name_match = max(name_match, NameMatch.INITIAL)
     if row.team_id is None:
         has_team = any(teams_resemble(row.team, team) for team in player.teams)
@@ -150,22 +189,24 @@ def _weigh(row: Listed, player: Known, is_season_stored: bool) -> Evidence | Non
     return Evidence(has_birthday, has_team, played_then, name_match) if name_match else None
 
 
-def _suffices(found: Evidence, row: Listed) -> bool:
-    if found.name_match == NameMatch.A_WORD:
-        return found.has_birthday and found.has_team
-    if found.name_match == NameMatch.INITIAL:
-        return found.has_team
-    if found.has_birthday or found.has_team:
+def _suffices(evidence: Evidence, row: ImportedRow) -> bool:
+    """Whether the evidence is enough for a match. The weaker the name, the more else it needs."""
+    if evidence.name_match == NameMatch.A_WORD:
+        return evidence.has_birthday and evidence.has_team
+    if evidence.name_match == NameMatch.INITIAL:
+        return evidence.has_team
+    if evidence.has_birthday or evidence.has_team:
         return True
     # By name alone. Among one competition's players any name will do, if it fits only one.
     if row.competition:
-        return found.played_then
+        return evidence.played_then
     least = NameMatch.SAME if row.team else NameMatch.WITHIN
-    return found.played_then and found.name_match >= least and len(_words(row.name)) > 1
+    return evidence.played_then and evidence.name_match >= least and len(name_words(row.name)) > 1
 
 
 def _name_match(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch:
-    short, long = sorted((one, other), key=lambda name: (len(name), len("".join(name))))
+    """How closely two names agree. Each is given as its words."""
+    short, long = sorted((one, other), key=fullness)
     whole = {word for word in short if len(word) > 1}
     if whole and whole <= set(long):
         if len(whole) == len(short) == len(long):
@@ -178,19 +219,19 @@ def _name_match(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch:
     # Ours may be the one with the initial: J. Kai Murphy against Jacob Murphy.
     if len(long[0]) == 1 and len(short) > 1 and short[0][0] == long[0] and short[-1] in long:
         return NameMatch.SHORT
-    if fuzz.ratio(" ".join(sorted(one)), " ".join(sorted(other))) >= MISSPELT:
+    if fuzz.ratio(_sorted_text(one), _sorted_text(other)) >= MIN_SIMILARITY:
         return NameMatch.SHORT
-    is_shared = any(len(a) > 2 and fuzz.ratio(a, b) >= MISSPELT for a in one for b in other)
+    is_shared = any(len(a) > 2 and fuzz.ratio(a, b) >= MIN_SIMILARITY for a in one for b in other)
     return NameMatch.A_WORD if is_shared else NameMatch.NONE
 
 
-def _spellings(player: Known) -> list[tuple[str, ...]]:
-    """An initial stands for any name, so it is used only for want of the full one."""
-    name, full_name = _words(player.name), _words(player.full_name or "")
+def _sorted_text(name: tuple[str, ...]) -> str:
+    """The words in alphabetical order, so that "Berg, Jakob" compares equal to "Jakob Berg"."""
+    return " ".join(sorted(name))
+
+
+def _spellings(player: OurPlayer) -> list[tuple[str, ...]]:
+    """The names to compare. One with an initial fits too many, so a full name replaces it."""
+    name, full_name = name_words(player.name), name_words(player.full_name or "")
     has_initial = any(len(word) == 1 for word in name)
     return [full_name] if has_initial and full_name else list(filter(None, [name, full_name]))
-
-
-@cache
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(words(name))

@@ -19,15 +19,22 @@ HEADINGS = {
     "home_goals": ["FTHG", "HG"],
     "away_goals": ["FTAG", "AG"],
 }
-_TABLE = TableFormat(
+_FORMAT = TableFormat(
     "results", HEADINGS, ["date", "home", "away"], is_typed_by_hand=True, keeps_other_columns=True
 )
+
+MAX_GOALS = 99
 
 log = logging.getLogger(__name__)
 
 
 def read_odds(path: Path, decimal: str | None = None) -> list[dict[str, Any]]:
-    return [row for table in read_tables(path, _TABLE) for row in _rows(table, decimal)]
+    """A dict for each match in the file, with the columns of its result, and `offers`.
+
+    `offers` gives each bookmaker's decimal odds for a home win, a draw and an away win. `decimal`
+    is the file's decimal mark, "." or ",", if the user gave one.
+    """
+    return [row for table in read_tables(path, _FORMAT) for row in _rows(table, decimal)]
 
 
 def _rows(table: InputTable, decimal: str | None) -> list[dict[str, Any]]:
@@ -42,7 +49,7 @@ def _rows(table: InputTable, decimal: str | None) -> list[dict[str, Any]]:
             if not given:
                 raise table.error(row, f"the {field} is missing")
         score = [side[row] for side in goals]
-        if any(count is not None and count not in range(100) for count in score):
+        if any(count is not None and count not in range(MAX_GOALS + 1) for count in score):
             raise table.error(row, f"the score cannot be {score[0]}-{score[1]}")
         rows.append(
             {
@@ -59,7 +66,10 @@ def _rows(table: InputTable, decimal: str | None) -> list[dict[str, Any]]:
 
 
 def _offers(table: InputTable, decimal: str | None) -> dict[str, list[list[float] | None]]:
-    """A bookmaker is three columns that end in H, D and A, such as B365H, B365D and B365A."""
+    """By bookmaker, each row's offer.
+
+    A bookmaker has three columns that end in H, D and A, such as B365H, B365D and B365A.
+    """
     offers = {}
     for bookmaker in [heading[:-1] for heading in table.cells if heading.endswith("D")]:
         if bookmaker + "H" in table.cells and bookmaker + "A" in table.cells:
@@ -71,6 +81,6 @@ def _offers(table: InputTable, decimal: str | None) -> dict[str, list[list[float
 
 
 def _offer(odds: tuple[float | None, ...]) -> list[float] | None:
-    """The site writes 0, or nothing, where a bookmaker made no offer."""
+    """The three odds, or None. The site writes 0, or nothing, where there was no offer."""
     offered = [price for price in odds if price and price > 1]
     return offered if len(offered) == 3 else None

@@ -1,1 +1,1 @@
-"""One player, team or match under several providers' ids."""
+"""Finding the same player, team or match under several providers' ids."""

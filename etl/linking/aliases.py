@@ -9,16 +9,23 @@ from touchline.etl.tabular.table import InputTable
 
 COLUMNS = ("kind", "alias", "same_as")
 KINDS = ("player", "team", "competition")
-_TABLE = TableFormat(
+_FORMAT = TableFormat(
     "an alias file", {name: [name] for name in COLUMNS}, COLUMNS, is_typed_by_hand=True
 )
 
 
 def read_aliases(path: Path) -> list[dict[str, str]]:
+    """The file's rows of kind, alias and same_as, checked, with each alias once.
+
+    `alias` is a provider:id. For a player or a team, `same_as` is another one, or is empty to keep
+    the record apart from all others. For a competition it is a name.
+    """
     rows: dict[tuple[str, str], dict[str, str]] = {}
-    for table in read_tables(path, _TABLE):
-        for line, (kind, alias, same_as) in enumerate(zip(*map(table.texts, COLUMNS), strict=True)):
-            if (kind := kind.lower()) not in KINDS:
+    for table in read_tables(path, _FORMAT):
+        columns = [table.texts(name) for name in COLUMNS]
+        for line, (kind, alias, same_as) in enumerate(zip(*columns, strict=True)):
+            kind = kind.lower()
+            if kind not in KINDS:
                 raise table.error(line, f"kind cannot be {kind!r}; use {', '.join(KINDS)}")
             if kind == "competition" and not same_as:
                 raise table.error(line, "same_as is missing")

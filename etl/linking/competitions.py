@@ -44,5 +44,8 @@ _TELL_APART = sa.text("""
 
 
 def tell_namesakes_apart(connection: sa.Connection) -> None:
-    """Store what follows each such name in brackets, as in Premier League (Russia)."""
+    """Store for each competition that shares its name a distinction, to be shown in brackets.
+
+    An example is the "Russia" in Premier League (Russia).
+    """
     connection.execute(_TELL_APART)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import chain, combinations, product
+from typing import NamedTuple
 
 from touchline.etl.linking.records import Fixture, Groups, Pair, Record
 from touchline.etl.linking.spelling import player_names_agree, team_names_agree
@@ -13,35 +14,57 @@ SAME_DAY = timedelta(hours=26)  # some feeds give only a date, or no time zone
 SHARED_PLAYERS = 5  # clubs of one name are one club if so many of their players' names agree
 SAME_SPELL = timedelta(days=550)  # namesakes at one club, further apart, may be two people
 
-# By team, when each of its players first and last played.
-Squads = dict[Record, dict[Record, tuple[datetime, datetime]]]
+
+class Spell(NamedTuple):
+    """The kick-offs of a player's first and last matches for one team."""
+
+    first: datetime
+    last: datetime
+
+
+Squads = dict[Record, dict[Record, Spell]]  # by team, and then by player
 
 
 def link_teams(teams: Groups, fixtures: list[Fixture]) -> None:
-    squads = _squads(fixtures)
-    teams.join_unambiguous(
-        (one, other)
-        for one, other in _across_providers(squads)
-        if team_names_agree(one, other)
-        and sum(player_names_agree(*pair) for pair in product(squads[one], squads[other]))
-        >= SHARED_PLAYERS
-    )
-    line_ups = [sides for pair in _same_day(fixtures) for sides in _pairings(*pair)]
-    teams.join_unambiguous(
-        pair
-        for sides in line_ups
-        if all(team_names_agree(*pair) for pair in sides)
-        for pair in sides
-    )
-    # A team plays once a day, so its opponents in two feeds are one team, whatever their names.
-    while teams.join_unambiguous(
-        other for sides in line_ups for one, other in (sides, sides[::-1]) if teams.are_one(*one)
-    ):
+    """Join the records in `teams` that are one team, by their squads and then by their matches."""
+    teams.join_unambiguous(_teams_with_one_squad(_squads(fixtures)))
+
+    pairings = [pairing for pair in _same_day(fixtures) for pairing in _pairings(*pair)]
+    teams.join_unambiguous(_teams_named_alike(pairings))
+    # Each link can reveal more.
+    while teams.join_unambiguous(_opponents_of_one_team(teams, pairings)):
         pass
 
 
+def _teams_with_one_squad(squads: Squads) -> Iterator[Pair]:
+    """Teams whose names agree, and so do the names of SHARED_PLAYERS of their players."""
+    for one, other in _across_providers(squads):
+        if team_names_agree(one, other):
+            shared = sum(player_names_agree(*pair) for pair in product(squads[one], squads[other]))
+            if shared >= SHARED_PLAYERS:
+                yield one, other
+
+
+def _teams_named_alike(pairings: list[tuple[Pair, Pair]]) -> Iterator[Pair]:
+    """The teams of two matches on one day, if the names agree on both sides."""
+    for first, second in pairings:
+        if team_names_agree(*first) and team_names_agree(*second):
+            yield first
+            yield second
+
+
+def _opponents_of_one_team(teams: Groups, pairings: list[tuple[Pair, Pair]]) -> Iterator[Pair]:
+    """A team plays once a day, so its opponents in two feeds are one team, whatever their names."""
+    for first, second in pairings:
+        if teams.are_one(*first):
+            yield second
+        if teams.are_one(*second):
+            yield first
+
+
 def find_duplicates(teams: Groups, fixtures: list[Fixture]) -> dict[Fixture, Fixture]:
-    """For each match that is stored again, by any provider under any id, the one that counts."""
+    """For each surplus copy of a match, from any provider, the copy that counts instead."""
+    # For each two teams, their meetings in order. A meeting is a list of its copies.
     meetings: dict[object, list[list[Fixture]]] = defaultdict(list)
     for fixture in sorted(fixtures, key=lambda fixture: fixture.kickoff_at):
         earlier = meetings[frozenset([teams.members[fixture.home], teams.members[fixture.away]])]
@@ -58,7 +81,7 @@ def find_duplicates(teams: Groups, fixtures: list[Fixture]) -> dict[Fixture, Fix
 
 
 def _preference(fixture: Fixture) -> tuple[bool, int, tuple[datetime, datetime], str]:
-    """One that can be rated, then the first provider's, then the latest delivery."""
+    """The greatest counts: one that can be rated, then the first provider's, then the latest."""
     rank = -rank_of(fixture.provider)
     return not fixture.is_held, rank, fixture.delivered_at, fixture.provider_match_id
 
@@ -66,49 +89,58 @@ def _preference(fixture: Fixture) -> tuple[bool, int, tuple[datetime, datetime],
 def link_players(
     players: Groups, teams: Groups, fixtures: list[Fixture], duplicates: dict[Fixture, Fixture]
 ) -> None:
-    """The strongest evidence first, since each link removes rivals."""
-    players.join_unambiguous(
-        (player, other_player)
-        for fixture, other in duplicates.items()
-        for team, other_team in product(fixture.players, other.players)
-        if teams.are_one(team, other_team)
-        for (player, shirt), (other_player, other_shirt) in product(
-            fixture.players[team], other.players[other_team]
-        )
-        if shirt and shirt == other_shirt
-    )
+    """Join the records in `players` that are one player. The teams must be linked already.
 
+    The strongest evidence comes first, since each link leaves fewer candidates for the next.
+    """
+    players.join_unambiguous(_players_in_one_shirt(teams, duplicates))
+    players.join_unambiguous(_players_born_on_one_day(players.members))
+    players.join_unambiguous(_players_at_one_team(teams, _squads(fixtures)))
+
+
+def _players_in_one_shirt(teams: Groups, duplicates: dict[Fixture, Fixture]) -> Iterator[Pair]:
+    """Those who wear the same number for the same team in two copies of a match."""
+    for fixture, other in duplicates.items():
+        for team, other_team in product(fixture.players, other.players):
+            if not teams.are_one(team, other_team):
+                continue
+            for player, shirt in fixture.players[team]:
+                for other_player, other_shirt in other.players[other_team]:
+                    if shirt and shirt == other_shirt:
+                        yield player, other_player
+
+
+def _players_born_on_one_day(players: Iterable[Record]) -> Iterator[Pair]:
+    """Those with the same birth date whose names agree, if only in one word."""
     by_birth = defaultdict(list)
-    for player in players.members:
-        by_birth[player.birth_date].append(player)
-    by_birth.pop(None, None)
-    players.join_unambiguous(
-        pair
-        for twins in by_birth.values()
-        for pair in _across_providers(twins)
-        if player_names_agree(*pair, allow_one_word=True)
-    )
+    for player in players:
+        if player.birth_date:
+            by_birth[player.birth_date].append(player)
+    for born_together in by_birth.values():
+        for one, other in _across_providers(born_together):
+            if player_names_agree(one, other, allow_one_word=True):
+                yield one, other
 
-    squads = _squads(fixtures)
-    players.join_unambiguous(
-        (player, other_player)
-        for group in set(teams.members.values())
-        for team, other_team in _across_providers(group)
-        for (player, spell), (other_player, other_spell) in product(
-            squads[team].items(), squads[other_team].items()
-        )
-        if max(spell[0], other_spell[0]) - min(spell[1], other_spell[1]) < SAME_SPELL
-        and player_names_agree(player, other_player)
-    )
+
+def _players_at_one_team(teams: Groups, squads: Squads) -> Iterator[Pair]:
+    """Those whose names agree, and who played for the same team at about the same time."""
+    for group in set(teams.members.values()):
+        for team, other_team in _across_providers(group):
+            for player, spell in squads[team].items():
+                for other_player, other_spell in squads[other_team].items():
+                    gap = max(spell.first, other_spell.first) - min(spell.last, other_spell.last)
+                    if gap < SAME_SPELL and player_names_agree(player, other_player):
+                        yield player, other_player
 
 
 def _squads(fixtures: list[Fixture]) -> Squads:
     squads: Squads = defaultdict(dict)
     for fixture in fixtures:
+        kickoff = fixture.kickoff_at
         for team, players in fixture.players.items():
             for player, _ in players:
-                first, last = squads[team].get(player, (fixture.kickoff_at, fixture.kickoff_at))
-                squads[team][player] = min(first, fixture.kickoff_at), max(last, fixture.kickoff_at)
+                first, last = squads[team].get(player, (kickoff, kickoff))
+                squads[team][player] = Spell(min(first, kickoff), max(last, kickoff))
     return squads
 
 
@@ -119,18 +151,19 @@ def _across_providers(records: Iterable[Record]) -> list[Pair]:
 
 
 def _same_day(fixtures: list[Fixture]) -> Iterator[tuple[Fixture, Fixture]]:
+    """Each two matches from different providers that kick off within SAME_DAY of each other."""
     recent: list[Fixture] = []
     for fixture in sorted(fixtures, key=lambda fixture: fixture.kickoff_at):
         recent = [other for other in recent if fixture.kickoff_at - other.kickoff_at <= SAME_DAY]
         for other in recent:
-            # A club's men and women may meet the same rivals on one weekend, under the same names.
+            # A club's men and women may meet the same club on one weekend, under the same names.
             if other.provider != fixture.provider and other.is_womens == fixture.is_womens:
                 yield other, fixture
         recent.append(fixture)
 
 
 def _pairings(one: Fixture, other: Fixture) -> list[tuple[Pair, Pair]]:
-    """At a neutral venue, feeds disagree on who is at home."""
+    """Both ways to pair two matches' teams: at a neutral venue, feeds differ on who is at home."""
     return [
         ((one.home, other.home), (one.away, other.away)),
         ((one.home, other.away), (one.away, other.home)),

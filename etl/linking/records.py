@@ -1,4 +1,4 @@
-"""What linking knows of each record, and the groups that it puts them in."""
+"""The records and matches that linking compares, and the groups that it puts records in."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -19,11 +19,14 @@ class Record:
 
     @property
     def alias(self) -> str:
+        """The record as a user writes it, such as opta:1234."""
         return f"{self.provider}:{self.provider_id}"
 
 
 @dataclass(eq=False)
 class Fixture:
+    """One provider's copy of a match: when it was, who met, and who played."""
+
     match_id: int
     provider: str
     provider_match_id: str
@@ -43,12 +46,19 @@ Pair = tuple[Record, Record]
 
 
 class Groups:
-    """Records that are one player, or one team."""
+    """Records, grouped so that each group is one real player or one real team.
+
+    `members` gives each record's group, which has the record itself in it.
+    """
 
     def __init__(self, records: Iterable[Record], aliases: Iterable[tuple[str, str]]) -> None:
+        """Each record starts alone, but for the user's `aliases`, as (alias, same_as).
+
+        An empty `same_as` keeps that record from being joined to any other.
+        """
         self.members = {record: frozenset([record]) for record in records}
         self.kept_apart: set[Record] = set()
-        self.doubts: set[Pair] = set()
+        self._ambiguous: set[Pair] = set()
         by_alias = {record.alias: record for record in self.members}
         for alias, same_as in aliases:
             if alias in by_alias and not same_as:
@@ -57,37 +67,51 @@ class Groups:
                 self._join(by_alias[alias], by_alias[same_as])
 
     def are_one(self, first: Record, second: Record) -> bool:
+        """Whether the two records are in the same group."""
         return second in self.members[first]
 
     def join_unambiguous(self, candidates: Iterable[Pair]) -> bool:
-        """Join each pair that has no rival from the same provider, and say whether any was."""
+        """Join the candidate pairs that leave no doubt, and return whether any was joined.
+
+        A pair is ambiguous if one of its records also pairs with another record of its partner's
+        provider. Such a pair is not joined, but is kept for `ambiguous_pairs`.
+        """
         pairs = {
             (first, second) if first.alias < second.alias else (second, first)
             for first, second in candidates
             if self._may_join(first, second)
         }
-        suitors = Counter(
-            (one, other.provider) for pair in pairs for one, other in (pair, pair[::-1])
-        )
+        # How many records of each other provider a record pairs with.
+        partners: Counter[tuple[Record, str]] = Counter()
+        for first, second in pairs:
+            partners[first, second.provider] += 1
+            partners[second, first.provider] += 1
         is_joined = False
         for first, second in sorted(pairs, key=lambda pair: (pair[0].alias, pair[1].alias)):
-            if suitors[first, second.provider] > 1 or suitors[second, first.provider] > 1:
-                self.doubts.add((first, second))
+            if partners[first, second.provider] > 1 or partners[second, first.provider] > 1:
+                self._ambiguous.add((first, second))
             elif self._may_join(first, second):
                 self._join(first, second)
                 is_joined = True
         return is_joined
 
-    def open_doubts(self) -> list[Pair]:
-        return [pair for pair in self.doubts if self._may_join(*pair)]
+    def ambiguous_pairs(self) -> list[Pair]:
+        """The pairs that were too ambiguous to join, and that no later link has settled."""
+        return [pair for pair in self._ambiguous if self._may_join(*pair)]
 
     def _may_join(self, first: Record, second: Record) -> bool:
-        """A provider knows its own players apart. Feeds differ on a birthday, but not its year."""
+        """Whether nothing rules out that the two groups are one.
+
+        A provider never has two ids for one player, so the groups must share no provider. Feeds
+        differ on the day of a birth but not on its year, so they must have the same year.
+        """
         everyone = [*self.members[first], *self.members[second]]
-        theirs = {record.provider for record in self.members[second]}
+        providers = {record.provider for record in self.members[first]}
+        other_providers = {record.provider for record in self.members[second]}
+        birth_years = {record.birth_date.year for record in everyone if record.birth_date}
         return (
-            theirs.isdisjoint(record.provider for record in self.members[first])
-            and len({record.birth_date.year for record in everyone if record.birth_date}) <= 1
+            providers.isdisjoint(other_providers)
+            and len(birth_years) <= 1
             and self.kept_apart.isdisjoint(everyone)
         )
 

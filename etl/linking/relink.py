@@ -25,7 +25,10 @@ _FIXTURES = sa.text("""
 
 
 def relink(connection: sa.Connection) -> None:
-    """The caller holds the job lock."""
+    """Link players and teams across providers, and mark the matches that are stored twice.
+
+    It does little if its inputs are as they were last time. The caller holds the job lock.
+    """
     tell_namesakes_apart(connection)
     digest = connection.scalar(query("linking_inputs"))
     if connection.scalar(sa.select(linkings.c.digest)) == digest:
@@ -44,19 +47,13 @@ def relink(connection: sa.Connection) -> None:
     connection.execute(unlinked.delete())
     _store_groups(connection, team_records, "team", teams)
     _store_groups(connection, player_records, "player", players)
-    connection.execute(
-        matches.update().where(matches.c.duplicate_of.is_not(None)), {"duplicate_of": None}
-    )
-    for duplicate, counted in duplicates.items():
-        connection.execute(
-            matches.update().filter_by(match_id=duplicate.match_id),
-            {"duplicate_of": counted.match_id},
-        )
+    _store_duplicates(connection, duplicates)
     connection.execute(linkings.delete())
     connection.execute(linkings.insert(), {"digest": digest})
 
 
 def _groups(connection: sa.Connection, table: sa.Table, kind: str) -> Groups:
+    """Every record in `table`, grouped only as the user's aliases of this `kind` say."""
     columns = [table.c[name] for name in Record.__dataclass_fields__ if name in table.c]
     records = [Record(*row) for row in connection.execute(sa.select(*columns))]
     given = connection.execute(sa.select(aliases.c.alias, aliases.c.same_as).filter_by(kind=kind))
@@ -82,17 +79,28 @@ def _fixtures(connection: sa.Connection, teams: Groups) -> list[Fixture]:
 
 
 def _add_players(connection: sa.Connection, fixtures: list[Fixture], players: Groups) -> None:
+    """Fill in who played in each fixture."""
     by_match = {fixture.match_id: fixture for fixture in fixtures}
     player = {record.record_id: record for record in players.members}
     listed = sa.select(*appearances.c["match_id", "is_home", "player_record_id", "shirt_number"])
     for match_id, is_home, record_id, shirt in connection.execute(listed):
         fixture = by_match[match_id]
-        fixture.players[fixture.home if is_home else fixture.away].append(
-            (player[record_id], shirt)
+        team = fixture.home if is_home else fixture.away
+        fixture.players[team].append((player[record_id], shirt))
+
+
+def _store_duplicates(connection: sa.Connection, duplicates: dict[Fixture, Fixture]) -> None:
+    is_marked = matches.c.duplicate_of.is_not(None)
+    connection.execute(matches.update().where(is_marked), {"duplicate_of": None})
+    for duplicate, counted in duplicates.items():
+        connection.execute(
+            matches.update().filter_by(match_id=duplicate.match_id),
+            {"duplicate_of": counted.match_id},
         )
 
 
 def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups: Groups) -> None:
+    """Replace the links in `table`, and list the ambiguous pairs for the user to settle."""
     is_linked = table.c.linked_to.is_not(None)
     connection.execute(table.update().where(is_linked), {"linked_to": None, "is_shown": True})
     rows: list[dict[str, Any]] = []
@@ -106,7 +114,7 @@ def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups:
         rows += [{"id": r.record_id, "linked_to": oldest, "is_shown": r is shown} for r in group]
     if rows:
         connection.execute(table.update().where(table.c.record_id == sa.bindparam("id")), rows)
-    for one, other in groups.open_doubts():
+    for one, other in groups.ambiguous_pairs():
         row = {
             "alias": one.alias,
             "name": one.name,

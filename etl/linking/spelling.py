@@ -1,4 +1,4 @@
-"""Whether two spellings can be one name. Never enough, alone, to link anything."""
+"""Whether two spellings can be the same name. That alone is never enough to link anything."""
 
 import re
 from functools import cache
@@ -8,7 +8,8 @@ from touchline.core.vocabulary import Gender
 from touchline.etl.feed import MatchSheet
 from touchline.etl.linking.records import Record
 
-_CLUB_WORDS = {
+# Words that say nothing of which club is meant.
+_FILLER_WORDS = {
     "fc",
     "afc",
     "cf",
@@ -35,7 +36,10 @@ _WOMENS_COMPETITION = re.compile(
 
 
 def gender_by_name(sheet: MatchSheet) -> Gender | None:
-    """Women, if the competition's name says so or both teams' names do. Men's names do not say."""
+    """WOMEN if the competition's name says so, or both teams' names do. Otherwise None.
+
+    The names of men's teams and competitions do not say that they are men's.
+    """
     are_womens_teams = all("women" in _team_words(s.name)[1] for s in (sheet.home, sheet.away))
     is_womens_competition = _WOMENS_COMPETITION.search(" ".join(words(sheet.competition or "")))
     return Gender.WOMEN if are_womens_teams or is_womens_competition else None
@@ -43,12 +47,13 @@ def gender_by_name(sheet: MatchSheet) -> Gender | None:
 
 def team_names_agree(first: Record, second: Record) -> bool:
     """Leicester and Leicester City FC agree. Arsenal and Arsenal WFC do not."""
-    (one, one_side), (other, other_side) = _team_words(first.name), _team_words(second.name)
+    one, one_side = _team_words(first.name)
+    other, other_side = _team_words(second.name)
     return bool(one and other) and one_side == other_side and (one <= other or other <= one)
 
 
 def club_words(name: str) -> set[str]:
-    """Those that name the club, whichever of its sides is meant."""
+    """The words that name the club, without "FC" and without "Women", "U21" and their like."""
     return _team_words(name)[0]
 
 
@@ -56,28 +61,30 @@ def player_names_agree(first: Record, second: Record, allow_one_word: bool = Fal
     """K. Mbappé agrees with Kylian Mbappe Lottin. Pedro agrees with João Pedro only if allowed."""
     return any(
         one == other or _abbreviates(one, other, allow_one_word)
-        for one in spellings(first)
-        for other in spellings(second)
+        for one in _spellings(first)
+        for other in _spellings(second)
     )
 
 
 @cache
-def _player_words(name: str) -> tuple[str, ...]:
+def name_words(name: str) -> tuple[str, ...]:
+    """The words of a player's name, without case, accents or punctuation."""
     return tuple(words(name))
 
 
-def spellings(player: Record) -> list[tuple[str, ...]]:
-    return [
-        found for name in (player.name, player.full_name) if name and (found := _player_words(name))
-    ]
+def _spellings(player: Record) -> list[tuple[str, ...]]:
+    spellings = [name_words(name) for name in (player.name, player.full_name) if name]
+    return [spelling for spelling in spellings if spelling]
 
 
-def _fullness(name: tuple[str, ...]) -> tuple[int, int]:
+def fullness(name: tuple[str, ...]) -> tuple[int, int]:
+    """A sort key that puts the fuller name last: by its words, and then by its letters."""
     return len(name), len("".join(name))
 
 
 def _abbreviates(one: tuple[str, ...], other: tuple[str, ...], allow_one_word: bool) -> bool:
-    short, full = sorted((one, other), key=_fullness)
+    """Whether the first names or initials agree, and the fuller name has the other's surnames."""
+    short, full = sorted((one, other), key=fullness)
     if len(short) == 1:
         return allow_one_word and short[0] in full
     given, longer = sorted((short[0], full[0]), key=len)
@@ -89,6 +96,6 @@ def _abbreviates(one: tuple[str, ...], other: tuple[str, ...], allow_one_word: b
 @cache
 def _team_words(name: str | None) -> tuple[set[str], set[str]]:
     """The words that name the club, and those that say which of its sides."""
-    found = {_SYNONYMS.get(word, word) for word in words(name or "")} - _CLUB_WORDS
+    found = {_SYNONYMS.get(word, word) for word in words(name or "")} - _FILLER_WORDS
     side = found & {"women", *_OTHER_SIDES}
     return found - side, side

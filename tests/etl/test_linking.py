@@ -122,7 +122,7 @@ def test_it_never_guesses_between_two_candidates():
     evidence.link_players(players, team_groups, fixtures, {})
     assert players.are_one(other, other_short)
     assert players.members[short] == {short}
-    assert {frozenset(pair) for pair in players.open_doubts()} == {
+    assert {frozenset(pair) for pair in players.ambiguous_pairs()} == {
         frozenset([twin, short]) for twin in twins
     }
 

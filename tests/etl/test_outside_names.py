@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from touchline.etl.imports.names import Known, Listed, identify
+from touchline.etl.imports.names import ImportedRow, OurPlayer, identify
 
 TWINS_BORN = date(1995, 2, 24)
 
 
 def known(id, name, full_name, team, born=None, year=2020):
-    return Known(id, name, full_name, born, [id], [team], [year], ["First"])
+    return OurPlayer(id, name, full_name, born, [id], [team], [year], ["First"])
 
 
 OURS = [
@@ -24,7 +24,7 @@ OURS = [
 
 
 def listed(name, team="", born=None, competition=""):
-    return Listed(name, team, None, born, 2020, competition)
+    return ImportedRow(name, team, None, born, 2020, competition)
 
 
 def found(*rows):
