@@ -20,17 +20,21 @@ from touchline.sql.database import job_lock
 from touchline.sql.tables.matches import deliveries
 
 MAX_WORKERS = 4  # each takes two connections
-LARGE_BYTES = 32 * MB  # too large to queue up
+QUEUED_PER_WORKER = 4
+LARGE_BYTES = 32 * MB  # a document this large takes too much memory to wait in the queue
 
 
 @dataclass
 class LoadReport:
+    """What a load did: matches by their outcome, files that it already knew, and rejections."""
+
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     files_skipped: int = 0
     rejections: list[Rejection] = field(default_factory=list)
 
     @property
     def matches_loaded(self) -> int:
+        """How many matches were stored, whether they were new or replaced an earlier delivery."""
         return self.outcomes[Outcome.NEW] + self.outcomes[Outcome.REPLACED]
 
 
@@ -44,10 +48,13 @@ def load_paths(
     format: workers.AnyFormat | None = None,
     progress: Progress = no_progress,
 ) -> LoadReport:
-    """`again` reads files that the file log knows, and brings back removed matches. If `roots` is
-    one file, it also wins over a stored delivery that only has a later file time.
+    """Load every new or changed file at or under `roots`, with `jobs` worker processes.
 
-    Without a `format` for every file, each is one of football's event feeds.
+    With `again`, files that were loaded before are read too, and removed matches come back. If
+    `roots` is then a single file, it also beats a stored delivery that was only saved later.
+
+    `format` is the format of every file. Without it, each file is recognised as one of football's
+    event feeds. A bad file is recorded under `run_id`, and does not stop the others.
     """
     jobs = jobs or min(os.cpu_count() or 1, MAX_WORKERS)
     with (
@@ -55,8 +62,9 @@ def load_paths(
         workers.start_workers(engine.url, jobs) as pool,
     ):
         file_log = FileLog(connection, roots, forget=again, kind=format.name if format else "")
-        batch = _Batch(engine, pool, file_log, format, again, 4 * jobs, progress)
-        batch.preferred = printable(roots[0].resolve()) if again and len(roots) == 1 else None
+        batch = _Batch(engine, pool, file_log, format, again, QUEUED_PER_WORKER * jobs, progress)
+        if again and len(roots) == 1:
+            batch.preferred_path = printable(roots[0].resolve())
         if not format:
             batch.rebuild_stale()  # so that a delivery is compared with a freshly checked match
         batch.load(list(find_files(roots)))
@@ -69,6 +77,8 @@ def load_paths(
 
 @dataclass
 class _Batch:
+    """One call of `load_paths`: it hands documents to the workers, and collects their results."""
+
     engine: sa.Engine
     pool: Executor
     file_log: FileLog
@@ -78,13 +88,15 @@ class _Batch:
     progress: Progress
     report: LoadReport = field(default_factory=LoadReport)
     queue: deque[tuple[str, Future[workers.TaskResult]]] = field(default_factory=deque)
-    sheets: list[Future[workers.TaskResult]] = field(default_factory=list)
-    preferred: str | None = None
+    # The tasks for files without events, which files with events must wait for.
+    sheet_tasks: list[Future[workers.TaskResult]] = field(default_factory=list)
+    preferred_path: str | None = None
     files_done: int = 0
-    files: int = 0
+    files_found: int = 0
 
     def load(self, found: list[Path | Rejection]) -> None:
-        self.files = len(found)
+        """Load these files, and wait until all are done."""
+        self.files_found = len(found)
         # Smallest first puts sheets before their events, which saves building a match twice.
         for file in sorted(set(found), key=_size):
             if isinstance(file, Rejection):
@@ -95,23 +107,21 @@ class _Batch:
             else:
                 self.report.files_skipped += 1
             self.files_done += 1
-        self._wait_until(0)
+        self._drain_to(0)
 
     def rebuild_stale(self) -> None:
+        """Build again, from its stored events, each match that is marked as out of date."""
         with self.engine.connect() as connection:
-            stale = connection.execute(
-                sa.select(*deliveries.c["path", *Key._fields]).filter_by(
-                    is_stale=True, is_removed=False
-                )
-            ).all()
+            every = sa.select(*deliveries.c["path", *Key._fields])
+            stale = connection.execute(every.filter_by(is_stale=True, is_removed=False)).all()
         failed = {rejection.path for rejection in self.file_log.rejections}
         for path, provider, match_id in stale:
-            # Like a member of its file, so that the file's own rejections stand.
+            # Named like a member of its file, so that retrying it keeps the file's own rejections.
             member = f"{path}/match {match_id}"
             if member not in failed:
                 self.file_log.retry(member)
                 self._enqueue(member, self.pool.submit(workers.rebuild, Key(provider, match_id)))
-        self._wait_until(0)
+        self._drain_to(0)
 
     def _load_document(self, document: Document | Rejection) -> None:
         if isinstance(document, Rejection):
@@ -119,33 +129,40 @@ class _Batch:
         elif not self.file_log.is_new_content(document):
             self.report.files_skipped += 1
         else:
-            document = replace(document, is_preferred=document.path == self.preferred)
-            with workers.blaming_the_file() as recognising:
-                format, parts = (self.format, [document]) if self.format else recognise(document)
-            self._note(document.path, recognising)
-            for part in [] if recognising.error else parts:
-                if format.has_events and self.sheets:
-                    wait(self.sheets)
-                    self.sheets.clear()
-                task = self.pool.submit(workers.load, format, part, self.restore)
-                self.sheets += [] if format.has_events else [task]
-                self._enqueue(part.path, task, len(part.data))
+            self._submit(replace(document, is_preferred=document.path == self.preferred_path))
+
+    def _submit(self, document: Document) -> None:
+        """Give the workers a task for the document, or for each match if it holds a season."""
+        with workers.catching_file_errors() as recognition:
+            format, parts = (self.format, [document]) if self.format else recognise(document)
+        self._record(document.path, recognition)
+        if recognition.error:
+            return
+        for part in parts:
+            if format.has_events and self.sheet_tasks:
+                wait(self.sheet_tasks)
+                self.sheet_tasks.clear()
+            task = self.pool.submit(workers.load, format, part, self.restore)
+            if not format.has_events:
+                self.sheet_tasks.append(task)
+            self._enqueue(part.path, task, len(part.data))
 
     def _enqueue(self, path: str, task: Future[workers.TaskResult], size: int = 0) -> None:
         self.queue.append((path, task))
-        self._wait_until(1 if size > LARGE_BYTES else self.queue_length)
+        self._drain_to(1 if size > LARGE_BYTES else self.queue_length)
 
-    def _wait_until(self, length: int) -> None:
+    def _drain_to(self, length: int) -> None:
+        """Collect results, oldest first, until at most `length` tasks are left in the queue."""
         while len(self.queue) > length:
             path, task = self.queue.popleft()
-            self._note(path, task.result())
+            self._record(path, task.result())
 
-    def _note(self, path: str, result: workers.TaskResult) -> None:
+    def _record(self, path: str, result: workers.TaskResult) -> None:
         self.report.outcomes += result.outcomes
         if result.error:
             self.file_log.reject(Rejection(path, result.error))
         label = f"Loading ({self.report.outcomes.total()} matches)"
-        self.progress(label, self.files_done, self.files)
+        self.progress(label, self.files_done, self.files_found)
 
 
 def _size(file: Path | Rejection) -> tuple[int, str]:

@@ -1,6 +1,6 @@
-"""Which of two deliveries of a match, a sheet or a game is the one to keep.
+"""Which of two deliveries of a match, a sheet or a game to keep.
 
-The more complete one is. Of two that are equally complete, the later one is.
+We keep the more complete one. Of two that are equally complete, we keep the later.
 """
 
 import hashlib
@@ -44,20 +44,20 @@ class Completeness(IntEnum):
 
     @classmethod
     def of(cls, is_finished: bool, damage: str | None = None) -> "Completeness":
-        """`damage` is why the checks hold the match back, if they do."""
+        """The completeness of a match. `damage` is why the checks hold it back, if they do."""
         if not is_finished:
             return cls.UNFINISHED
         return cls.DAMAGED if damage else cls.WHOLE
 
 
 class Key(NamedTuple):
-    """What two deliveries of one match have in common."""
+    """Identifies a match, and is the same in all its deliveries."""
 
     provider: str
     provider_match_id: str
 
     def claim(self, connection: sa.Connection) -> None:
-        """Keep other loaders off this match."""
+        """Lock this match against other loaders, until the transaction ends."""
         lock(connection, f"match {self.provider} {self.provider_match_id}", is_durable=False)
 
     def find(self, connection: sa.Connection, table: sa.Table) -> sa.Row[Any] | None:
@@ -95,7 +95,7 @@ class Version(NamedTuple):
         return cls(issued_at, saved_at, hashlib.sha256(msgspec.msgpack.encode(content)).hexdigest())
 
     def is_older_than(self, stored: sa.Row[Any]) -> bool:
-        """By the feed's own date, or else the file's, or else in the same way each time."""
+        """Compare by the feed's own date, then by the file's. The digest breaks a tie."""
         ours = self.issued_at or UNDATED, self.saved_at, self.digest
         return ours < (stored.issued_at or UNDATED, stored.saved_at, stored.digest)
 
@@ -108,10 +108,12 @@ def decide(
     stored_completeness: Completeness,
     completeness: Callable[[], Completeness],
 ) -> Outcome:
-    """What becomes of the delivery with this `version`, given the row of `table` that is `stored`.
+    """What becomes of a delivery with this `version`, when `stored` is its match's row in `table`.
 
-    The caller stores it if the outcome `is_kept`. `completeness` is called only if that matters,
-    since it may take building the match. A later copy of the same content lends the row its dates.
+    The caller stores the delivery if the outcome `is_kept`. `completeness` gives the new delivery's
+    completeness. It is called only if that matters, since it may have to build the match.
+
+    If the content is unchanged and the delivery is later, the stored row takes its dates.
     """
     if stored is None:
         return Outcome.NEW

@@ -1,4 +1,4 @@
-"""One match or sheet into the database: whole or not at all, and never over a better one."""
+"""Store one match or match sheet: whole or not at all, and never over a better one."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime
@@ -55,20 +55,26 @@ _RETIRE_PATHS = sa.text("""
 
 
 class Loader:
+    """Stores deliveries, each in a transaction of its own. Every worker process has one."""
+
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
         self.register = Register(engine)
 
     def store_sheet(self, given: SeparateSheet, document: Document) -> None:
-        """Events that came first are marked, for `rebuild` to build them with the sheet."""
+        """Store a match sheet, unless a better one is stored.
+
+        If its events came first, their match is marked as stale, for `rebuild` to build with it.
+        """
         key = Key(given.provider, given.provider_match_id)
         with self.engine.begin() as connection:
             key.claim(connection)
             stored = key.find(connection, match_sheets)
             version = Version.of(given.sheet, given.issued_at, document, stored)
             before = stored and msgspec.convert(stored.sheet, MatchSheet)
-            had, has = _sheet_completeness(before), _sheet_completeness(given.sheet)
-            if not decide(connection, match_sheets, version, stored, had, lambda: has).is_kept:
+            old = _sheet_completeness(before)
+            new = _sheet_completeness(given.sheet)
+            if not decide(connection, match_sheets, version, stored, old, lambda: new).is_kept:
                 return
             row = key._asdict() | version._asdict() | {"sheet": msgspec.to_builtins(given.sheet)}
             connection.execute(_STORE_SHEET, row)
@@ -76,7 +82,11 @@ class Loader:
                 connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": True})
 
     def store_match(self, given: MatchEvents, document: Document, restore: bool) -> Outcome:
-        """`restore` lets in a match that a user has removed."""
+        """Store a match's events and what is built from them, unless a better copy is stored.
+
+        Events that have no sheet yet are stored, and are built when it comes. `restore` lets in a
+        match that a user has removed.
+        """
         events = EventColumns(given.events)
         key = Key(given.provider, given.provider_match_id)
         with self.engine.begin() as connection:
@@ -115,7 +125,7 @@ class Loader:
         return outcome
 
     def rebuild(self, key: Key) -> None:
-        """Interpret a match again, from its stored events."""
+        """Interpret a match again from its stored events, if it is marked as stale."""
         with self.engine.begin() as connection:
             key.claim(connection)
             delivery = key.find(connection, deliveries)
@@ -141,13 +151,15 @@ class Loader:
         sheet: MatchSheet,
         duplicate_of: int | None,
     ) -> None:
+        """Store a built match, with records for its players, teams and competition."""
+        competition = Details(sheet.competition, gender=gender_by_name(sheet))
         names = Names(
             delivery.provider,
             EVENT_FEED,
             sheet.month,
-            dict.fromkeys(built.player_ids, Details()),
-            {side.team_id: Details(side.name) for side in (sheet.home, sheet.away)},
-            {sheet.competition_id: Details(sheet.competition, gender=gender_by_name(sheet))},
+            players=dict.fromkeys(built.player_ids, Details()),
+            teams={side.team_id: Details(side.name) for side in (sheet.home, sheet.away)},
+            competitions={sheet.competition_id: competition},
         )
         players, teams, competitions = self.register.store(names, delivery.saved_at)
         connection.execute(
@@ -175,13 +187,16 @@ class Loader:
 
 
 def remove_match(connection: sa.Connection, match_id: int) -> None:
-    """Its delivery stays, marked, so that tomorrow's run does not load the file again."""
+    """Delete a match and its events. Its delivery stays, marked, so no run loads it again."""
     _clear(connection, match_id, tables.events)
     connection.execute(_CHANGE_DELIVERY, {"id": match_id, "is_removed": True})
 
 
 def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | None:
-    """Delete what was built from a match. Returns the match that it was a duplicate of."""
+    """Delete what was built from a match, and its rows in the tables `also`.
+
+    Returns the id of the match that it was a duplicate of, if any.
+    """
     connection.execute(_RETIRE_PATHS, {"match_id": match_id})
     for table in (tables.involvements, *also):
         connection.execute(table.delete().filter_by(match_id=match_id))
@@ -192,7 +207,7 @@ def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | N
 def _sheets(
     connection: sa.Connection, key: Key, header: MatchSheet | None, issued_at: datetime | None
 ) -> DatedSheets:
-    """The event file's own header, then a sheet from another file."""
+    """The match's sheets, with their dates: the event file's header first, then a separate one."""
     found = [(issued_at or UNDATED, header)] if header else []
     if row := key.find(connection, match_sheets):
         found.append((row.issued_at or UNDATED, msgspec.convert(row.sheet, MatchSheet)))
@@ -200,7 +215,10 @@ def _sheets(
 
 
 def _build(key: Key, events: EventColumns, sheets: DatedSheets) -> BuiltMatch | None:
-    """None while the events wait for a sheet. The latest final score is the official one."""
+    """Build the match with the first sheet, or return None if there is no sheet yet.
+
+    The official score is the latest final score on any of the sheets.
+    """
     if not sheets:
         return None
     latest_first = sorted(sheets, key=lambda dated: dated[0], reverse=True)
@@ -218,18 +236,21 @@ def _decide(
     stored: sa.Row[Any] | None,
     build: Callable[[], BuiltMatch | None],
 ) -> Outcome:
-    """While either delivery waits for a sheet, the two count as equally complete."""
+    """`decide`, for a match's events. A damaged delivery that loses raises FeedError.
+
+    While either delivery waits for a sheet, the two count as equally complete.
+    """
     if stored is None:
         return Outcome.NEW
     state = sa.select(matches.c.is_finished, matches.c.damage).filter_by(match_id=stored.match_id)
     before = connection.execute(state).one_or_none()
-    had = Completeness.of(*before) if before else Completeness.WHOLE
+    old = Completeness.of(*before) if before else Completeness.WHOLE
 
-    def has() -> Completeness:
+    def new() -> Completeness:
         built = build() if before else None
-        return Completeness.of(built.is_finished, built.damage) if built else had
+        return Completeness.of(built.is_finished, built.damage) if built else old
 
-    outcome = decide(connection, deliveries, version, stored, had, has)
+    outcome = decide(connection, deliveries, version, stored, old, new)
     if outcome == Outcome.LESS_COMPLETE and (built := build()) and built.damage:
         # It may carry corrections, so somebody should ask the provider for a good copy.
         cause = f"is damaged, so the stored delivery stays: {built.damage}"
@@ -244,12 +265,18 @@ def _write_parts(
     records: RecordIds,
     player_ids: list[str],
 ) -> None:
+    """Store the involvements, appearances, cards and findings.
+
+    `player_ids` are the provider's ids that the involvements' `player` column indexes.
+    """
     # NOBODY is -1, and so finds the None at the end.
-    actors = np.array([*map(records.get, player_ids), None], float)[built.involvements["player"]]
+    record_ids = np.array([*map(records.get, player_ids), None], float)
+    actors = record_ids[built.involvements["player"]]
     ids = {"match_id": match_id, "seq": np.arange(1, len(actors) + 1), "player_record_id": actors}
     copy_columns(connection, tables.involvements, built.involvements | ids)
     ids = {"match_id": match_id, "player_record_id": [records[id] for id in built.player_ids]}
     copy_columns(connection, tables.appearances, built.appearances | ids)
+
     findings = [finding._asdict() for finding in built.findings]
     for statement, rows in ((_ADD_CARDS, built.cards), (_ADD_FINDINGS, findings)):
         if rows:

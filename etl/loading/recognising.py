@@ -15,7 +15,10 @@ HEAD_BYTES = 64 * 1024
 
 
 def recognise(document: Document) -> tuple[FeedFormat[Content], Iterable[Document]]:
-    """The document's format, with the document: a match at a time, if it holds a season."""
+    """The document's format, and the parts to read in it: one for each match of a season's file.
+
+    Any other document is its own only part. Raises FeedError if no provider's format fits.
+    """
     head = as_utf8(document.data[:HEAD_BYTES], errors="ignore").lstrip()
     if head.startswith(b"<"):
         marks = xml_marks(document.data[:HEAD_BYTES])
@@ -24,10 +27,10 @@ def recognise(document: Document) -> tuple[FeedFormat[Content], Iterable[Documen
         document = replace(document, data=as_utf8(document.data))
     elif not head:
         raise FeedError("is empty")
+    elif head.startswith(b"%PDF"):
+        raise FeedError("is a PDF, not a feed")
     else:
-        raise FeedError(
-            f"is {'a PDF' if head.startswith(b'%PDF') else 'neither XML nor JSON'}, not a feed"
-        )
+        raise FeedError("is neither XML nor JSON, not a feed")
 
     format = next((format for format in FORMATS if format.marks <= marks), None)
     if format is None:

@@ -32,18 +32,22 @@ _loader: Loader  # of this worker
 
 @dataclass
 class TaskResult:
+    """What one task did: its matches by their outcome, and the error that stopped it, if any."""
+
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     error: FeedError | None = None
 
 
 def start_workers(url: sa.URL, count: int) -> ProcessPoolExecutor:
+    """A pool of `count` processes, each with connections of its own to the database at `url`."""
     # Forking spares each worker half a second of imports, but is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     return ProcessPoolExecutor(count, context, _enter_worker, (url,))
 
 
 def load(format: AnyFormat, document: Document, restore: bool) -> TaskResult:
-    with blaming_the_file() as result:
+    """In a worker, read the document and store what it holds. `restore` lets removed matches in."""
+    with catching_file_errors() as result:
         # Read to the end first, so that a fault there leaves nothing of the file behind.
         for content in list(format.read(document)):
             if isinstance(content, MatchEvents):
@@ -58,15 +62,19 @@ def load(format: AnyFormat, document: Document, restore: bool) -> TaskResult:
 
 
 def rebuild(key: Key) -> TaskResult:
-    with blaming_the_file() as result:
+    """In a worker, build one match again from its stored events."""
+    with catching_file_errors() as result:
         _loader.rebuild(key)
         result.outcomes[Outcome.REBUILT] += 1
     return result
 
 
 @contextmanager
-def blaming_the_file() -> Iterator[TaskResult]:
-    """Whatever a file provokes is that file's fault, and no reason to stop. A failing server is."""
+def catching_file_errors() -> Iterator[TaskResult]:
+    """Yield a result, and put into it any error that the block raises, so that the batch goes on.
+
+    A database error is raised instead, unless the data caused it: a failing server stops the batch.
+    """
     result = TaskResult()
     try:
         yield result
@@ -87,7 +95,7 @@ def _enter_worker(url: sa.URL) -> None:
     global _loader
     _loader = Loader(create_engine(url, may_idle=False))
     gc.freeze()  # or each collection walks every imported module
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000)  # parsing makes many objects and few cycles, so collect seldom
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
     threading.Thread(target=_die_with_parent, daemon=True).start()
 

@@ -19,7 +19,7 @@ class CellError(ValueError):
 
 
 def tidy(cell: object) -> Cell:
-    """None if it is empty. A workbook's numbers and dates stay so, and the rest is plain text."""
+    """The cell, or None if it is empty. Numbers and dates keep their type, and text is cleaned."""
     if cell is None or (isinstance(cell, float) and math.isnan(cell)):
         return None
     if isinstance(cell, datetime):
@@ -32,7 +32,7 @@ def tidy(cell: object) -> Cell:
 
 
 def as_text(cell: Cell) -> str:
-    """The empty string for None. pandas writes an id as 8471214.0, and this gives 8471214."""
+    """The cell as text, which is "" for None. An id that pandas wrote as 8471214.0 is 8471214."""
     text = "" if cell is None else str(cell)
     is_whole = text[-2:] in (".0", ",0") and text[:-2].isdecimal()
     return text[:-2] if is_whole else text

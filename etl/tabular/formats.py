@@ -12,10 +12,11 @@ _MOST_NAMED = 11  # required headings, in one message
 
 @dataclass(frozen=True)
 class TableFormat:
-    """The fields of one kind of table.
+    """The fields of one kind of table, and the headings under which they may come.
 
-    One that `is_typed_by_hand` is short. It may be empty, have notes beside it and rows that stop
-    early, and hold amounts such as €5m. In a program's table those are signs of damage.
+    A table that `is_typed_by_hand` is short, and is read leniently. It may be empty, have notes
+    beside it and rows that stop early, and hold amounts such as €5m. In a table that a program
+    wrote, those are signs of damage.
     """
 
     name: str
@@ -25,11 +26,12 @@ class TableFormat:
     keeps_other_columns: bool = False  # each as a field named by its heading in capitals
 
     def find_fields(self, header: Sequence[object]) -> dict[str, int]:
-        """Each field's column in this row, or nothing if the row lacks a required heading."""
+        """Each field's column in this header, or an empty dict if a required one is missing."""
         keys = [heading_key(str(heading or "")) for heading in header]
         fields = {}
         for field, names in self.headings.items():
-            if key := next((key for key in map(heading_key, names) if key in keys), None):
+            present = (key for key in map(heading_key, names) if key in keys)
+            if key := next(present, None):
                 fields[field] = keys.index(key)
         if not all(fields.keys() & set(group) for group in self._groups()):
             return {}
@@ -39,7 +41,7 @@ class TableFormat:
         return fields
 
     def describe(self) -> str:
-        """Such as "a price list (player; value or wage)", for a message."""
+        """The format's name and required headings, as in "a price list (player; value or wage)"."""
         groups = [" or ".join(self.headings[f][0] for f in group) for group in self._groups()]
         return f"{self.name} ({'; '.join(groups[:_MOST_NAMED])})"
 
@@ -49,5 +51,5 @@ class TableFormat:
 
 @lru_cache(4096)
 def heading_key(heading: str) -> str:
-    """What is compared, so that "Market value (€)" and "market_value" are one heading."""
+    """The form in which headings are compared. "Market value (€)" and "market_value" are equal."""
     return "".join(words(heading.partition("(")[0]))

@@ -10,15 +10,15 @@ _AMOUNT = re.compile(r"(?P<digits>[+-]?[\d.,]*\d\.?(?:e[+-]?\d+)?)(?P<scale>k|m|
 _SCALES = {None: 1, "k": 1e3, "m": 1e6, "mn": 1e6, "bn": 1e9}
 _CURRENCIES = {"€": "€", "eur": "€", "£": "£", "gbp": "£", "$": "$", "usd": "$"}
 _DECORATION = re.compile(r"[\s'€£$]|eur|gbp|usd")
-_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 is near 1, or near 1000
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 is near 1, or near 1000
 
-# By the column's decimal mark, or None while that is unknown: a number with nothing to take off,
+# By the column's decimal mark, or None if that is unknown: a plain number, which needs no cleaning.
 _SIMPLE = {
     None: re.compile(r"-?\d{1,30}"),
     ".": re.compile(r"-?\d{1,30}(\.\d+)?"),
     ",": re.compile(r"-?\d{1,30}(,\d+)?"),
 }
-# and the digits of any number, with the other mark between its thousands.
+# By the decimal mark: the digits of any number, with the other mark between its thousands.
 _WELL_FORMED = {
     ".": re.compile(r"[+-]?(\d*|\d{1,3}(,\d{3})+)(\.\d*)?(e[+-]?\d+)?"),
     ",": re.compile(r"[+-]?(\d*|\d{1,3}(\.\d{3})+)(,\d+)?(e[+-]?\d+)?"),
@@ -37,7 +37,8 @@ def parse_numbers(
     decimal = decimal or _decimal_mark(cells)
     if decimal not in _SIMPLE:
         raise CellError(0, f"the decimal mark cannot be {decimal!r}; use '.' or ','")
-    is_simple, currencies = _SIMPLE[decimal].fullmatch, set[str]()
+    is_simple = _SIMPLE[decimal].fullmatch
+    currencies: set[str] = set()
     numbers: list[float | None] = []
     for row, cell in enumerate(cells):
         if cell is None or isinstance(cell, int | float):
@@ -61,7 +62,7 @@ def _parse(text: str, decimal: str | None, is_typed_by_hand: bool) -> float:
     if not amount or (not is_typed_by_hand and (amount["scale"] or _currencies(text))):
         raise ValueError("is not a number")
     digits = amount["digits"]
-    if not decimal and _EITHER_WAY.fullmatch(digits):
+    if not decimal and _AMBIGUOUS.fullmatch(digits):
         remedy = (
             "give --decimal" if is_typed_by_hand else "save it without separators between thousands"
         )
@@ -84,12 +85,15 @@ def _currencies(text: str) -> set[str]:
 
 
 def _decimal_mark(cells: Sequence[Cell]) -> str | None:
-    """Of the first cell that leaves no doubt. A mark that comes twice separates thousands."""
+    """The decimal mark of the first cell that leaves no doubt, or None if no cell does.
+
+    It is that cell's last mark, unless the mark comes twice and so separates thousands.
+    """
     for cell in cells:
         if not (isinstance(cell, str) and (amount := _amount(cell))):
             continue
         marks = re.findall("[.,]", amount["digits"])
-        if marks and not _EITHER_WAY.fullmatch(amount["digits"]):
+        if marks and not _AMBIGUOUS.fullmatch(amount["digits"]):
             other = "," if marks[-1] == "." else "."
             return other if marks.count(marks[-1]) > 1 else marks[-1]
     return None

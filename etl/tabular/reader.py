@@ -24,7 +24,7 @@ SEPARATORS = ",;\t|"
 
 
 def read_table(document: Document, formats: Sequence[TableFormat]) -> InputTable:
-    """A CSV or Parquet document, in the first of `formats` that fits. Raises FeedError."""
+    """Read a CSV or Parquet document, in the first of `formats` that fits. Raises FeedError."""
     if ".xlsx/" in document.path.lower():
         raise FeedError("is part of a workbook; save the table as CSV")
     read = _parquet if document.data.startswith(b"PAR1") else _csv
@@ -39,7 +39,7 @@ def read_table(document: Document, formats: Sequence[TableFormat]) -> InputTable
 def read_tables(path: Path, format: TableFormat) -> list[InputTable]:
     """Each table in a file, a workbook or an archive that a user imports. Errors name the file."""
     tables = []
-    with _naming(printable(path)):
+    with _errors_naming(printable(path)):
         if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
             raise FeedError("is a workbook that we cannot read; save it as xlsx")
         if path.suffix.lower() in (".xlsx", ".xlsm"):
@@ -47,7 +47,7 @@ def read_tables(path: Path, format: TableFormat) -> list[InputTable]:
         if path.is_file():
             _check_size(path.stat().st_size)
     for document in open_documents(path):
-        with _naming(document.path):
+        with _errors_naming(document.path):
             if isinstance(document, Rejection):
                 raise document.error
             _check_size(len(document.data))
@@ -56,7 +56,7 @@ def read_tables(path: Path, format: TableFormat) -> list[InputTable]:
 
 
 def _csv(data: bytes, formats: Sequence[TableFormat]) -> InputTable | None:
-    """The separator is the one that gives the headings."""
+    """The table, with the first separator under which a row has the headings, or else None."""
     from bs4.dammit import UnicodeDammit  # slow to import
 
     # UTF-16 with its mark, or else the first of ENCODINGS that fits every byte.
@@ -101,7 +101,7 @@ def _parquet(data: bytes, formats: Sequence[TableFormat]) -> InputTable | None:
 
 
 def _workbook(path: Path, format: TableFormat) -> list[InputTable]:
-    """Worksheets without the headings, such as a cover, are passed over."""
+    """A table for each worksheet. Those without the headings, such as a cover, are passed over."""
     import openpyxl  # slow to import
 
     tables = []
@@ -113,7 +113,7 @@ def _workbook(path: Path, format: TableFormat) -> list[InputTable]:
                 sheet.reset_dimensions()  # writers misstate them
                 name = f"{printable(path)}, sheet {sheet.title}"
                 rows = (row[:MAX_COLUMNS] for row in sheet.iter_rows(values_only=True))
-                with _naming(name):
+                with _errors_naming(name):
                     table = table_of(enumerate(rows, 1), [format])
                 if table is not None:
                     tables.append(replace(table, path=name))
@@ -125,7 +125,7 @@ def _workbook(path: Path, format: TableFormat) -> list[InputTable]:
 
 
 @contextmanager
-def _naming(name: str) -> Iterator[None]:
+def _errors_naming(name: str) -> Iterator[None]:
     """Put the file's name in front of what is wrong with it."""
     try:
         yield

@@ -12,9 +12,10 @@ from touchline.etl.tabular.cells import tidy
 from touchline.etl.tabular.formats import TableFormat
 from touchline.etl.tabular.table import InputTable
 
-MAX_ROWS, MAX_ROWS_BY_HAND = 5_000_000, 200_000
+MAX_ROWS = 5_000_000
+MAX_ROWS_BY_HAND = 200_000
 MAX_COLUMNS = 500
-MAX_TITLE_ROWS = 50
+MAX_TITLE_ROWS = 50  # the headings must be among so many rows from the top
 _CHUNK_ROWS = 20_000
 
 Row = Sequence[Any]
@@ -59,11 +60,12 @@ def _collect(
     fields: dict[str, int],
     separator: str | None,
 ) -> InputTable:
+    """Gather the `rows` under the header into a column for each field."""
     names = [str(heading or "").strip() for heading in header]
     if format.is_typed_by_hand:
-        data = _typed_rows(rows, names, format, list(fields.values()), separator)
+        data = _hand_typed_rows(rows, names, format, list(fields.values()), separator)
     else:
-        data = _written_rows(rows, header, fewest_cells=max(fields.values()) + 1)
+        data = _program_rows(rows, header, fewest_cells=max(fields.values()) + 1)
     if format.keeps_other_columns:
         fields = {name.upper(): column for column, name in enumerate(names[:MAX_COLUMNS])} | fields
 
@@ -83,8 +85,8 @@ def _collect(
     return InputTable(format, headings, arrays, np.array(lines, int), separator=separator)
 
 
-def _written_rows(rows: NumberedRows, header: Row, fewest_cells: int) -> NumberedRows:
-    """A program's rows. One that stops early has been cut short."""
+def _program_rows(rows: NumberedRows, header: Row, fewest_cells: int) -> NumberedRows:
+    """The data rows of a table that a program wrote. A row that stops early is an error."""
     for line, row in rows:
         if not any(row) or row == header:  # joining files repeats the headings
             continue
@@ -94,17 +96,17 @@ def _written_rows(rows: NumberedRows, header: Row, fewest_cells: int) -> Numbere
             raise FeedError(f"has {len(row)} cells for {len(header)} headings", f"line {line}")
 
 
-def _typed_rows(
+def _hand_typed_rows(
     rows: NumberedRows,
     names: list[str],
     format: TableFormat,
     columns: list[int],
     separator: str | None,
 ) -> NumberedRows:
-    """A person's rows that have something in one of these `columns`, each as long as the header."""
+    """The rows that have something in one of `columns`, each padded to the header's length."""
     for line, row in rows:
         check_length(line, format)
-        row = [*row, *[""] * (len(names) - len(row))]
+        row = list(row) + [""] * (len(names) - len(row))
         # Pasting one table under another repeats the headings.
         if all(tidy(row[column]) in (None, names[column]) for column in columns):
             continue

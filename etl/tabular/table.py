@@ -47,7 +47,7 @@ class InputTable:
         return replace(self, cells=cells, lines=self.lines[rows])
 
     def split(self, *keys: Array) -> Iterator[Self]:
-        """The rows of each distinct combination of these columns, such as a game's id."""
+        """A table for each distinct combination of values in `keys`, such as each game's id."""
         if all((key == key[:1]).all() for key in keys):
             yield self
         else:
@@ -56,11 +56,11 @@ class InputTable:
 
     def parse(self, field: str, parser: Callable[[list[Cell]], Sequence[Any]]) -> Array:
         """The field as an array of whatever `parser` makes of its cells. It may raise CellError."""
-        places, distinct = self._distinct(field)
+        indexes, distinct = self._distinct(field)
         try:
-            return np.array(parser(distinct), object)[places]
+            return np.array(parser(distinct), object)[indexes]
         except CellError as error:
-            row = np.argmax(places == error.row)
+            row = np.argmax(indexes == error.row)
             raise self.error(row, f"{self._heading(field)}: {error}") from None
 
     def texts(self, field: str, needed: Needed = False) -> Array:
@@ -97,15 +97,16 @@ class InputTable:
         self.refuse(field, is_wrong, f"is not a whole number from {least} to {most}")
         return numbers.astype(int)
 
-    def choices(self, field: str, meanings: Mapping[str, float], needed: Needed = False) -> Floats:
-        """The number that `meanings` gives each word, in any case. NaN for an empty cell."""
-        known = {heading_key(word): number for word, number in meanings.items()}
+    def choices(self, field: str, values: Mapping[str, float], needed: Needed = False) -> Floats:
+        """The field as the numbers that `values` gives its words, ignoring case. NaN if empty."""
+        known = {heading_key(word): number for word, number in values.items()}
 
         def look_up(cell: Cell) -> float:
+            """Infinity stands for an unknown word, which is refused below."""
             return np.nan if cell is None else known.get(heading_key(as_text(cell)), np.inf)
 
         numbers = self.parse(field, lambda cells: [look_up(cell) for cell in cells]).astype(float)
-        self.refuse(field, np.isinf(numbers), f"is none of {', '.join(meanings)}")
+        self.refuse(field, np.isinf(numbers), f"is none of {', '.join(values)}")
         self.refuse(field, needed & np.isnan(numbers), "is missing")
         return numbers
 
@@ -141,11 +142,11 @@ class InputTable:
         return self.headings.get(field) or next(iter(self.format.headings[field]), field)
 
     def _distinct(self, field: str) -> tuple[Array, list[Cell]]:
-        """Each row's index among the field's distinct cells, and those cells in order of coming."""
+        """Each row's index among the field's distinct cells, and those cells, first seen first."""
         if field not in self.cells:
             return np.zeros(len(self), int), [None]
-        places, distinct = pd.factorize(self.cells[field], use_na_sentinel=False)
-        return places, [tidy(cell) for cell in distinct]
+        indexes, distinct = pd.factorize(self.cells[field], use_na_sentinel=False)
+        return indexes, [tidy(cell) for cell in distinct]
 
     def _parse_numbers(self, cells: list[Cell], decimal: str | None) -> list[float | None]:
         is_by_hand = self.format.is_typed_by_hand
