@@ -59,7 +59,9 @@ def parse_numbers(
 def _parse(text: str, decimal: str | None, is_typed_by_hand: bool) -> float:
     amount = _amount(text)
     # In a program's table, 5m is more likely metres or minutes than millions.
-    if not amount or (not is_typed_by_hand and (amount["scale"] or _currencies(text))):
+    if not amount or (
+        not is_typed_by_hand and (amount["scale"] or _DECORATION.search(text.lower()))
+    ):
         raise ValueError("is not a number")
     digits = amount["digits"]
     if not decimal and _AMBIGUOUS.fullmatch(digits):

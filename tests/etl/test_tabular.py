@@ -189,7 +189,12 @@ def written_by_a_program(text):
 def test_a_programs_table_has_the_same_numbers_and_no_money():
     assert written_by_a_program("x,y\n1.234,0\n-2e1,0\n5.,0") == [1.234, -20, 5]
     assert written_by_a_program("x;y\n1,234;0\n0,5;0") == [1.234, 0.5]
-    for cell, message in [("12m", "not a number"), ("€5", "not a number"), ('"1,089"', "two ways")]:
+    for cell, message in [
+        ("12m", "not a number"),
+        ("€5", "not a number"),
+        ("1 2", "not a number"),
+        ('"1,089"', "two ways"),
+    ]:
         with pytest.raises(TouchlineError, match=f"line 3: x: .*{message}"):
             written_by_a_program(f"x,y\n1,0\n{cell},0")
 
