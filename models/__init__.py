@@ -1,1 +1,1 @@
-"""What an action is worth. Arrays in, arrays out."""
+"""The mathematics of what an action is worth. It works on arrays, and never sees a database."""

@@ -8,14 +8,18 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from touchline.core.arrays import Floats, Integers, Mask, latest
-from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending, Restart
 
-GOAL_METRES = 7.32
+GOAL_METRES = 7.32  # between the posts
 
 
 @dataclass(frozen=True)
 class Actions:
-    """Whole matches in order, without receptions. An end that the feed lacks is NaN."""
+    """Whole matches, with a row for each involvement but a reception, in the order of play.
+
+    Coordinates run from 0 to 100, and the acting team attacks towards x = 100. The end of an
+    action is NaN if the feed does not give it.
+    """
 
     match_id: Integers
     seq: Integers
@@ -29,7 +33,7 @@ class Actions:
     type_id: Integers
     restart_id: Integers
     ending_id: Integers
-    home_lead: Integers
+    home_lead: Integers  # in goals
     is_home: Mask
     is_successful: Mask
 
@@ -38,46 +42,81 @@ class Actions:
 
     @cached_property
     def is_shot(self) -> Mask:
+        """Which actions are shots, with headers and penalties."""
         return np.isin(self.type_id, SHOTS)
 
     @cached_property
+    def is_penalty(self) -> Mask:
+        """Which actions are penalty kicks."""
+        return self.restart_id == Restart.PENALTY
+
+    @cached_property
     def is_goal(self) -> Mask:
+        """Which actions score for the acting team. An own goal does not count."""
         return self.ending_id == Ending.GOAL
 
     @cached_property
+    def is_any_goal(self) -> Mask:
+        """Which actions score for either team."""
+        return self.is_goal | (self.ending_id == Ending.OWN_GOAL)
+
+    @cached_property
+    def has_end(self) -> Mask:
+        """Which actions have a known end on the pitch."""
+        return ~np.isnan(self.end_x + self.end_y)
+
+    @cached_property
     def is_last(self) -> Mask:
-        """Of a stretch of play, which a goal or the end of a period closes."""
-        return np.isin(self.ending_id, [Ending.GOAL, Ending.OWN_GOAL, Ending.PERIOD_END]) | (
-            np.diff(self.match_id, append=-1) != 0
-        )
+        """Which actions close a stretch of play, as a goal or the end of a period does."""
+        ends_match = np.diff(self.match_id, append=-1) != 0
+        return self.is_any_goal | (self.ending_id == Ending.PERIOD_END) | ends_match
+
+    @cached_property
+    def is_first(self) -> Mask:
+        """Which actions open a stretch of play, so that no earlier action led up to them."""
+        return np.roll(self.is_last, 1)
 
     @cached_property
     def first(self) -> Integers:
-        """Where each action's stretch of play begins."""
-        return latest(np.roll(self.is_last, 1))
+        """For each action, the row at which its stretch of play begins."""
+        return latest(self.is_first)
 
     def earlier(self, steps: int) -> Integers:
-        """The action so many before, or else the first of the stretch."""
+        """For each action, the row `steps` before it, or else the first row of its stretch."""
         return np.maximum(np.arange(len(self)) - steps, self.first)
+
+    def is_same_team(self, rows: Integers) -> Mask:
+        """Whether each action is by the same team as the action in its place in `rows`."""
+        return self.is_home[rows] == self.is_home
 
 
 class ActionValues(NamedTuple):
-    """An action earns after - before. Where that is NaN, the metric says nothing of it."""
+    """The acting team's prospects before and after each action, in goals.
+
+    An action earns after - before. Where that is NaN, the metric does not value the action.
+    """
 
     before: Floats
     after: Floats
 
 
 class Trainer(Protocol):
-    """A module. What it learns is stored as JSON; it values each match on its own."""
+    """What the module of a trained model, such as `xt`, must provide."""
 
-    def train(self, batches: Iterable[Actions]) -> dict[str, Any]: ...
+    def train(self, batches: Iterable[Actions]) -> dict[str, Any]:
+        """Fit the model to these matches. The result is stored as JSON."""
 
-    def rate(self, learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]: ...
+    def rate(self, learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]:
+        """The actions' values by each of the model's metrics, given what `train` returned.
+
+        A match's values must not depend on the other matches in `actions`.
+        """
 
 
 def to_goal(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Metres to the middle of the goal, and the angle between its posts."""
-    along, across = (100 - x) * METRES_PER_X, (y - 50) * METRES_PER_Y
+    """From each point, the metres to the goal's middle, and the radians between its posts."""
+    along = (100 - x) * METRES_PER_X
+    across = (y - 50) * METRES_PER_Y
     squared = along**2 + across**2
-    return np.sqrt(squared), np.arctan2(GOAL_METRES * along, squared - (GOAL_METRES / 2) ** 2)
+    angle = np.arctan2(GOAL_METRES * along, squared - (GOAL_METRES / 2) ** 2)
+    return np.sqrt(squared), angle

@@ -15,15 +15,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Metric:
+    """One way to value involvements. Several metrics may share a model."""
+
     # One of the Markov MODELS, or else a model that `trainer_of` knows.
     model: str
     meaning: str  # for a report's reader
-    impact: Callable[[Type, Result], impacts.Impact] | None = None
+    impact: Callable[[Type, Result], impacts.Impact] | None = None  # for a Markov metric
     # Raise it when a release changes the metric's numbers, so that snapshots show why they moved.
     revision: int = 1
     is_part: bool = False  # of another metric, and so no rating on its own
 
     def version(self, settings: ModelSettings | None) -> str:
+        """The revision, followed by a hash of the model's settings if they are not the default."""
         if settings is None or settings == MODELS[self.model]:
             return str(self.revision)
         return f"{self.revision}+{settings.digest}"
@@ -57,17 +60,19 @@ DEFAULT_METRIC = "rating"
 
 
 def model_behind(metric: str) -> str:
+    """The name of the model that this metric needs. It raises if there is no such metric."""
     if metric.lower() not in METRICS:
         raise TouchlineError(f"no metric is called {metric!r}; there are: {', '.join(METRICS)}")
     return METRICS[metric.lower()].model
 
 
 def metrics_of(model: str) -> dict[str, Metric]:
+    """The metrics that this model gives, by name."""
     return {name: metric for name, metric in METRICS.items() if metric.model == model}
 
 
 def trainer_of(model: str) -> "Trainer":
-    """The module that trains this model and rates by it. Each is slow to import."""
+    """The module that trains this model and rates by it. It is slow to import."""
     if model == "xt":
         from touchline.models import xt
 

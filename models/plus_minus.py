@@ -10,5 +10,10 @@ PENALTY = 50
 
 
 def plus_minus(shares: sparse.csr_array, margins: Floats) -> Floats:
-    """`shares` has a row for each match: a player's share of it, negative for the away side."""
+    """What each player adds to his side's margin, in goals for a whole match.
+
+    `shares` has a row for each match and a column for each player. It holds the share of the match
+    that he played, which is negative for the away side. `margins` are home goals less away goals.
+    The effects b minimise |margins - shares b - home advantage|² + PENALTY |b|².
+    """
     return Ridge(PENALTY, solver="sparse_cg", tol=1e-9).fit(shares, margins).coef_

@@ -6,18 +6,19 @@ from typing import Any
 
 import lightgbm
 import numpy as np
-from numpy.typing import NDArray
 
-from touchline.core.arrays import Floats, Mask, soonest
+from touchline.core.arrays import Array, Floats, Mask, soonest
 from touchline.core.errors import TouchlineError
-from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, Ending, Restart
+from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y
 from touchline.models.actions import Actions, ActionValues, to_goal
 from touchline.models.xg import penalty_rate
 
-ACTIONS_SEEN, ACTIONS_AHEAD = 3, 10
+ACTIONS_SEEN = 3  # the features describe an action and the two before it
+ACTIONS_AHEAD = 10  # the labels look at an action and the nine after it
 LABELS = ("scores", "concedes")
-# Nearly every action leads to no goal. A share of those teaches as much, in a fraction of the time.
-SHARE_OF_QUIET_ACTIONS = 0.25
+# Nearly every action leads to no goal. A sample of those trains as well, in far less time.
+NEGATIVE_SAMPLE_RATE = 0.25
+SEED = 2019
 TREES = 80
 _PARAMETERS = {
     "objective": "binary",
@@ -34,106 +35,125 @@ _PARAMETERS = {
 
 
 def train(batches: Iterable[Actions]) -> dict[str, Any]:
-    random = np.random.default_rng(2019)
-    rows, outcomes, penalties = [], [], []
+    """Fit a gradient-boosted classifier for each of the LABELS.
+
+    The result has each classifier as text under its label, and a penalty's chance as `penalty`.
+    """
+    random = np.random.default_rng(SEED)
+    feature_parts, label_parts, penalties = [], [], []
     for actions in batches:
-        happened = np.column_stack(labels(actions))
-        is_kept = happened.any(axis=1) | (random.random(len(actions)) < SHARE_OF_QUIET_ACTIONS)
-        # What a goal is worth needs no learning.
-        is_kept &= ~_is_scored(actions)
+        batch_labels = np.column_stack(labels(actions))
+        is_sampled = random.random(len(actions)) < NEGATIVE_SAMPLE_RATE
+        # An action that is itself a goal has known chances, so there is nothing to learn from it.
+        is_kept = (batch_labels.any(axis=1) | is_sampled) & ~actions.is_any_goal
         names, features = _features(actions)
-        rows.append(features[is_kept])
-        outcomes.append(happened[is_kept])
-        penalties += actions.is_goal[actions.restart_id == Restart.PENALTY].tolist()
-    if not any(part.any() for part in outcomes):
+        feature_parts.append(features[is_kept])
+        label_parts.append(batch_labels[is_kept])
+        penalties += actions.is_goal[actions.is_penalty].tolist()
+    if not any(part.any() for part in label_parts):
         raise TouchlineError("VAEP needs matches with goals in them to learn from")
-    x, y = np.vstack(rows), np.vstack(outcomes)
-    weight = np.where(y.any(axis=1), 1, 1 / SHARE_OF_QUIET_ACTIONS)
+
+    x, y = np.vstack(feature_parts), np.vstack(label_parts)
+    weight = np.where(y.any(axis=1), 1, 1 / NEGATIVE_SAMPLE_RATE)  # which undoes the sampling
     learned: dict[str, Any] = {"penalty": penalty_rate(penalties)}
-    for label, happened in zip(LABELS, y.T, strict=True):
-        lessons = lightgbm.Dataset(x, happened, weight=weight, feature_name=names)
-        learned[label] = lightgbm.train(_PARAMETERS, lessons, TREES).model_to_string()
+    for label, target in zip(LABELS, y.T, strict=True):
+        training_set = lightgbm.Dataset(x, target, weight=weight, feature_name=names)
+        learned[label] = lightgbm.train(_PARAMETERS, training_set, TREES).model_to_string()
     return learned
 
 
 def rate(learned: dict[str, Any], actions: Actions) -> dict[str, ActionValues]:
+    """Each action's VAEP and its two parts, in goals, given what `train` returned.
+
+    The offensive part is the rise in the acting team's chance of scoring since the previous action,
+    and the defensive part is the fall in its chance of conceding. VAEP is their sum.
+    """
     scores, concedes = chances(learned, actions)
-    last = actions.earlier(1)
-    is_ours = actions.is_home[last] == actions.is_home
+    previous = actions.earlier(1)
+    is_same_team = actions.is_same_team(previous)
     # Nothing carries over a goal or a period's end. A penalty starts from its own chance, however
     # little the foul foretold it, so that missing one costs.
-    is_penalty = actions.restart_id == Restart.PENALTY
-    carries = (last < np.arange(len(actions))) & ~is_penalty
-    scored_before = carries * np.where(is_ours, scores[last], concedes[last])
-    scored_before += is_penalty * learned["penalty"]
-    conceded_before = carries * np.where(is_ours, concedes[last], scores[last])
+    carries_over = ~actions.is_first & ~actions.is_penalty
+    scores_before = np.where(is_same_team, scores[previous], concedes[previous]) * carries_over
+    scores_before += actions.is_penalty * learned["penalty"]
+    concedes_before = np.where(is_same_team, concedes[previous], scores[previous]) * carries_over
     return {
-        "vaep": ActionValues(scored_before - conceded_before, scores - concedes),
-        "vaep_offensive": ActionValues(scored_before, scores),
-        "vaep_defensive": ActionValues(-conceded_before, -concedes),
+        "vaep": ActionValues(scores_before - concedes_before, scores - concedes),
+        "vaep_offensive": ActionValues(scores_before, scores),
+        "vaep_defensive": ActionValues(-concedes_before, -concedes),
     }
 
 
 def chances(learned: dict[str, Any], actions: Actions) -> tuple[Floats, Floats]:
-    """That the acting team scores, and concedes, within ten actions, this one included."""
-    features, is_scored = _features(actions)[1], _is_scored(actions)
-    scores, concedes = (np.asarray(_trees(learned[label]).predict(features)) for label in LABELS)
+    """The chances that the acting team scores, and that it concedes, within ten actions.
+
+    The ten include the action itself, so the chances of a goal or an own goal are 1 and 0.
+    """
+    _, features = _features(actions)
+    scores = np.asarray(_classifier(learned["scores"]).predict(features))
+    concedes = np.asarray(_classifier(learned["concedes"]).predict(features))
     return (
-        np.where(is_scored, actions.is_goal, scores),
-        np.where(is_scored, ~actions.is_goal, concedes),
+        np.where(actions.is_any_goal, actions.is_goal, scores),
+        np.where(actions.is_any_goal, ~actions.is_goal, concedes),
     )
 
 
 def labels(actions: Actions) -> tuple[Mask, Mask]:
-    """Whether it did. The ten stop at a goal, and at the end of a period."""
-    index = np.arange(len(actions))
-    end = soonest(actions.is_last)
-    is_near = _is_scored(actions)[end] & (end - index < ACTIONS_AHEAD)
-    is_ours = (actions.is_home[end] == actions.is_home) == actions.is_goal[end]
-    return is_near & is_ours, is_near & ~is_ours
+    """Whether the acting team did score, and whether it did concede, within ten actions.
 
-
-def _is_scored(actions: Actions) -> Mask:
-    return actions.is_goal | (actions.ending_id == Ending.OWN_GOAL)
+    The ten are cut short by a goal, and by the end of a period.
+    """
+    last = soonest(actions.is_last)
+    actions_to_go = last - np.arange(len(actions))
+    is_goal_near = actions.is_any_goal[last] & (actions_to_go < ACTIONS_AHEAD)
+    # A goal is ours if we scored it, or if the opponents put it in their own net.
+    is_ours = actions.is_same_team(last) == actions.is_goal[last]
+    return is_goal_near & is_ours, is_goal_near & ~is_ours
 
 
 @lru_cache(len(LABELS))
-def _trees(text: str) -> lightgbm.Booster:
+def _classifier(text: str) -> lightgbm.Booster:
     return lightgbm.Booster(model_str=text)
 
 
-def _features(actions: Actions) -> tuple[list[str], NDArray[np.float32]]:
-    """The last three actions, all as the team of the latest sees the pitch."""
-    has_end = ~np.isnan(actions.end_x + actions.end_y)
-    end_x = np.where(has_end, actions.end_x, actions.x)
-    end_y = np.where(has_end, actions.end_y, actions.y)
+def _features(actions: Actions) -> tuple[list[str], Floats]:
+    """The features' names, and a matrix with a row for each action and a column for each name."""
     lead = np.where(actions.is_home, actions.home_lead, -actions.home_lead)
-    columns: dict[str, NDArray[Any]] = {"clock": actions.clock_seconds, "lead": lead}
+    columns: dict[str, Array] = {"clock": actions.clock_seconds, "lead": lead}
     for back in range(ACTIONS_SEEN):
-        then = actions.earlier(back)
-        is_ours = actions.is_home[then] == actions.is_home
-        x, y, to_x, to_y = (
-            np.where(is_ours, place[then], 100 - place[then])
-            for place in (actions.x, actions.y, end_x, end_y)
-        )
-        seen = {
-            "type": actions.type_id[then],
-            "restart": actions.restart_id[then],
-            "is_successful": actions.is_successful[then],
-            "x": x,
-            "width": np.abs(y - 50),
-            "end_x": to_x,
-            "end_width": np.abs(to_y - 50),
-            "forward": to_x - x,
-            "length": np.hypot((to_x - x) * METRES_PER_X, (to_y - y) * METRES_PER_Y),
-        }
-        seen["end_metres"], seen["end_angle"] = to_goal(to_x, to_y)
-        if back:
-            seen["is_ours"] = is_ours
-            seen["seconds_ago"] = actions.clock_seconds - actions.clock_seconds[then]
-            seen["progress"] = actions.x - x
-        else:
-            seen["metres"], seen["angle"] = to_goal(x, y)
-            seen["own_goal_metres"] = to_goal(100 - to_x, to_y)[0]
-        columns |= {f"{name}_{back}": column for name, column in seen.items()}
+        for name, column in _features_of_earlier(actions, back).items():
+            columns[f"{name}_{back}"] = column
     return list(columns), np.stack(list(columns.values()), axis=1, dtype=np.float32)
+
+
+def _features_of_earlier(actions: Actions, back: int) -> dict[str, Array]:
+    """What describes the action `back` before each, as the team that acts now sees the pitch."""
+    then = actions.earlier(back)
+    is_ours = actions.is_same_team(then)
+
+    def in_our_view(coordinate: Floats) -> Floats:
+        return np.where(is_ours, coordinate[then], 100 - coordinate[then])
+
+    x, y = in_our_view(actions.x), in_our_view(actions.y)
+    end_x = in_our_view(np.where(actions.has_end, actions.end_x, actions.x))
+    end_y = in_our_view(np.where(actions.has_end, actions.end_y, actions.y))
+    features: dict[str, Array] = {
+        "type": actions.type_id[then],
+        "restart": actions.restart_id[then],
+        "is_successful": actions.is_successful[then],
+        "x": x,
+        "width": np.abs(y - 50),
+        "end_x": end_x,
+        "end_width": np.abs(end_y - 50),
+        "forward": end_x - x,
+        "length": np.hypot((end_x - x) * METRES_PER_X, (end_y - y) * METRES_PER_Y),
+    }
+    features["end_metres"], features["end_angle"] = to_goal(end_x, end_y)
+    if back:
+        features["is_ours"] = is_ours
+        features["seconds_ago"] = actions.clock_seconds - actions.clock_seconds[then]
+        features["progress"] = actions.x - x
+    else:
+        features["metres"], features["angle"] = to_goal(x, y)
+        features["own_goal_metres"], _ = to_goal(100 - end_x, end_y)
+    return features

@@ -43,7 +43,7 @@ class ModelSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     absorbing: tuple[Literal["keeper_control", "ball_out"], ...] = ()
     # Whether passes and long passes are split into forward, sideways and backward.
     directions: bool = False
-    # How many occurrences a state borrows from the zones alike.
+    # How many occurrences a state borrows from its neighbouring zones, and from their mirror image.
     smoothing: Annotated[int, msgspec.Meta(ge=0, le=10**6)] = 0
 
     def __post_init__(self) -> None:
