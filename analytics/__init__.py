@@ -1,1 +1,1 @@
-"""Questions about ratings."""
+"""Questions about ratings: rankings, scouting, forecasts, validation and the report."""

@@ -2,8 +2,8 @@
 
 import sqlalchemy as sa
 
-from touchline.analytics.lookup import find_player, rated_metric
-from touchline.core.names import pick, pick_season
+from touchline.analytics.lookup import find_player, rated_metric, rows_within
+from touchline.core.names import pick
 from touchline.core.results import ResultSet
 from touchline.core.vocabulary import TYPE_NAMES
 from touchline.sql.queries import query
@@ -26,22 +26,19 @@ def explain(
     type: str | None = None,
     limit: int = 10,
 ) -> ResultSet:
-    """The `limit` that earned most, and the `limit` that cost most."""
-    about = {
+    """A player's `limit` involvements that earned most, and the `limit` that cost most.
+
+    Their values are in goals. `competition`, `season` and `type` narrow the search.
+    """
+    parameters = {
         "metric": rated_metric(connection, metric),
         "player_id": find_player(connection, player),
     }
-    played = connection.execute(_PLAYED, about).all()
-    if competition:
-        competition = pick("competition", competition, [row.competition for row in played])
-        played = [row for row in played if row.competition == competition]
-    if season:
-        seasons = pick_season(str(season), [row.season for row in played])
-        played = [row for row in played if row.season in seasons]
+    played = rows_within(connection.execute(_PLAYED, parameters).all(), competition, season)
     return fetch(
         connection,
         query("explain"),
-        **about,
+        **parameters,
         match_ids=[row.match_id for row in played],
         type=type and pick("type", type, TYPE_NAMES),
         limit=limit,

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from touchline.core.errors import TouchlineError
-from touchline.core.names import MAX_LISTED, closest, words
+from touchline.core.names import MAX_LISTED, closest, pick, pick_season, words
 from touchline.core.vocabulary import OUTFIELD
 from touchline.models.metrics import METRICS
 
@@ -15,6 +15,7 @@ FEWEST_MATCHES_TO_RANK = 5
 # A floor on minutes is a share of at least this many matches, if any listed team has had as many.
 # Otherwise one good match in a cup would stand among whole seasons.
 FEWEST_TEAM_MATCHES = 3
+NOTHING_RATED = "nothing is rated yet; run `touchline run PATH` first"
 
 log = logging.getLogger(__name__)
 
@@ -41,23 +42,54 @@ _TEAMS = sa.text("""
 
 
 def outfield_position(wanted: str) -> str:
-    if wanted.strip().upper() not in OUTFIELD:
+    """The position's code in capitals, such as CM. It raises for GK, and for an unknown code."""
+    position = wanted.strip().upper()
+    if position not in OUTFIELD:
         raise TouchlineError(f"position must be one of {', '.join(OUTFIELD)}; GK is not ranked")
-    return wanted.strip().upper()
+    return position
 
 
 def rated_metrics(connection: sa.Connection) -> list[str]:
-    """The default first."""
+    """The metrics that have ratings, with the default first. It raises if none has."""
     rated = set(connection.scalars(sa.text("select metric from metrics")))
     if not rated:
-        raise TouchlineError("nothing is rated yet; run `touchline run PATH` first")
+        raise TouchlineError(NOTHING_RATED)
     return [metric for metric in METRICS if metric in rated]
 
 
-def pools_to_rank(wanted: Iterable[str], sizes: Mapping[str, int]) -> list[str]:
-    """Those of the `wanted` pools that have enough rated matches, by `sizes`, to rank players by.
+def rated_metric(connection: sa.Connection, wanted: str) -> str:
+    """The metric's name in lower case. It raises unless that metric has ratings."""
+    rated = rated_metrics(connection)
+    metric = wanted.lower()
+    if metric in rated:
+        return metric
+    if metric in METRICS:
+        raise TouchlineError(
+            f"nothing is rated by {wanted!r}; run `touchline fit --metric {wanted}`"
+        )
+    raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
 
-    It says which are left out, and raises if all are.
+
+def rows_within(
+    rows: Sequence[sa.Row[Any]], competition: str | None, season: str | None
+) -> Sequence[sa.Row[Any]]:
+    """The rows whose `competition` and `season` are those that a user named, if he named any.
+
+    It raises if a name fits none of the rows.
+    """
+    if competition:
+        competition = pick("competition", competition, [row.competition for row in rows])
+        rows = [row for row in rows if row.competition == competition]
+    if season:
+        seasons = pick_season(str(season), [row.season for row in rows])
+        rows = [row for row in rows if row.season in seasons]
+    return rows
+
+
+def pools_to_rank(wanted: Iterable[str], sizes: Mapping[str, int]) -> list[str]:
+    """Those of the `wanted` pools that have enough rated matches to rank players by.
+
+    `sizes` gives each pool's rated matches. It warns if some are left out, and raises if all are.
     """
     pools = sorted(set(wanted))
     small = [pool for pool in pools if sizes[pool] < FEWEST_MATCHES_TO_RANK]
@@ -72,49 +104,51 @@ def pools_to_rank(wanted: Iterable[str], sizes: Mapping[str, int]) -> list[str]:
     return [pool for pool in pools if pool not in small]
 
 
-def rated_metric(connection: sa.Connection, wanted: str) -> str:
-    rated = rated_metrics(connection)
-    if wanted.lower() in METRICS.keys() - rated:
-        raise TouchlineError(
-            f"nothing is rated by {wanted!r}; run `touchline fit --metric {wanted}`"
-        )
-    if wanted.lower() not in rated:
-        raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
-    return wanted.lower()
-
-
 def find_player(connection: sa.Connection, wanted: str | int, team_id: int | None = None) -> int:
-    """By name, or by player_id. With a team, its own players are looked at first."""
+    """The player_id of the rated player with this name, part of a name, or id.
+
+    Given a team, it looks among that team's players first.
+    """
     rated = connection.execute(_PLAYERS).all()
-    own = [player for player in rated if team_id in player.team_ids]
-    return int(find_among("player", str(wanted), own if _fitting(str(wanted), own) else rated))
+    in_team = [player for player in rated if team_id in player.team_ids]
+    candidates = in_team if _matching(str(wanted), in_team) else rated
+    return int(find_among("player", str(wanted), candidates))
 
 
 def find_team(connection: sa.Connection, wanted: str | int) -> int:
-    """By name, or by team_id."""
+    """The team_id of the rated team with this name, part of a name, or id."""
     return int(find_among("team", str(wanted), connection.execute(_TEAMS).all()))
 
 
-def _fitting(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
-    by_id = [row for row in rated if str(row.id) == wanted.strip()]
-    if by_id or wanted.strip().isdecimal():
-        return by_id
-    found = [rated[i] for i in closest(wanted, [[r.name, r.full_name or ""] for r in rated])]
-    # Some feeds give only A. Russo, whom users know as Alessia.
-    first, *rest = words(wanted) or [""]
-    return found or [
-        r for r in rated if rest and not r.full_name and words(r.name) == [first[0], *rest]
-    ]
-
-
 def find_among(kind: str, wanted: str, rated: Sequence[sa.Row[Any]]) -> Any:
-    """The id of one of these rows. Each has an id, a name, a full_name and an `about`."""
-    found = _fitting(wanted, rated)
+    """The id of the one row that `wanted` means. It raises if none fits, or if several do.
+
+    Each row has an `id`, a `name`, a `full_name`, and an `about` that tells namesakes apart.
+    `kind` is the word for a row in messages, such as "player".
+    """
+    found = _matching(wanted, rated)
     if len(found) == 1:
         return found[0].id
     if not found:
         raise TouchlineError(f"no rated {kind} is called {wanted!r}")
+    heading = f"{wanted!r} fits {len(found)} {kind}s; give a fuller name, or an id:"
     lines = [f"  {row.id}  {row.name} ({row.about})" for row in found[:MAX_LISTED]]
-    raise TouchlineError(
-        "\n".join([f"{wanted!r} fits {len(found)} {kind}s; give a fuller name, or an id:", *lines])
-    )
+    raise TouchlineError("\n".join([heading, *lines]))
+
+
+def _matching(wanted: str, rated: Sequence[sa.Row[Any]]) -> list[sa.Row[Any]]:
+    """The rows that have this id, or else whose names fit best."""
+    by_id = [row for row in rated if str(row.id) == wanted.strip()]
+    if by_id or wanted.strip().isdecimal():
+        return by_id
+
+    spellings = [[row.name, row.full_name or ""] for row in rated]
+    by_name = [rated[place] for place in closest(wanted, spellings)]
+    wanted_words = words(wanted)
+    if by_name or len(wanted_words) < 2:
+        return by_name
+
+    # Some feeds give only A. Russo, whom users know as Alessia.
+    first_name, *surnames = wanted_words
+    with_initial = [first_name[0], *surnames]
+    return [row for row in rated if not row.full_name and words(row.name) == with_initial]

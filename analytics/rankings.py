@@ -1,4 +1,4 @@
-"""Who is best, and what a rating is made of. Only views, so a read-only login will do."""
+"""Who is best, and what a rating is made of. It reads only views, so any login will do."""
 
 import logging
 from typing import Literal
@@ -11,15 +11,16 @@ from touchline.analytics.lookup import (
     outfield_position,
     pools_to_rank,
     rated_metric,
+    rows_within,
 )
 from touchline.core.errors import TouchlineError
-from touchline.core.names import pick, pick_season
 from touchline.core.results import ResultSet
 from touchline.core.vocabulary import OUTFIELD
 from touchline.sql.queries import query
 from touchline.sql.results import fetch
 
-# Without a floor from the user: five matches' worth, or less while a season is young.
+# Unless the user sets a floor, a player needs these minutes, or this share of his team's if that
+# is less, as it is while a season is young.
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
 
@@ -46,15 +47,18 @@ def top(
     limit: int = 10,
     overall: bool = False,
 ) -> ResultSet:
-    """The best `limit` outfield players per 90 minutes, in each position or else overall."""
+    """The best `limit` outfield players in each position, or with `overall` in all together.
+
+    Ratings are in goals per 90 minutes. Players of a pool with too few matches are left out.
+    """
     metric = rated_metric(connection, metric)
-    chosen = connection.execute(_SEASONS).all()
-    sizes = {row.pool: row.pool_size for row in chosen}
+    every_season = connection.execute(_SEASONS).all()
+    chosen = rows_within(every_season, competition, season)
     if competition:
-        competition = pick("competition", competition, [row.competition for row in chosen])
-        chosen = [row for row in chosen if row.competition == competition]
-    seasons = pick_season(str(season), [row.season for row in chosen]) if season else None
-    chosen = [row for row in chosen if not seasons or row.season in seasons]
+        competition = chosen[0].competition  # its full name
+    seasons = sorted({row.season for row in chosen}) if season else None
+
+    sizes = {row.pool: row.pool_size for row in every_season}
     pools = pools_to_rank([row.pool for row in chosen], sizes)
     ranked = {(row.competition, row.season) for row in chosen if row.pool in pools}
     unranked = [row for row in chosen if (row.competition, row.season) not in ranked]
@@ -108,7 +112,12 @@ _PLAYER_QUERIES: dict[Detail, str] = {
 def player(
     connection: sa.Connection, name: str | int, metric: str, by: Detail = "season"
 ) -> ResultSet:
+    """A player's ratings, with a row for each season, type of involvement or match.
+
+    `total` and `value` are in goals, and `per90` in goals per 90 minutes.
+    """
     if by not in _PLAYER_QUERIES:
         raise TouchlineError(f"by must be one of {', '.join(_PLAYER_QUERIES)}")
-    metric, player_id = rated_metric(connection, metric), find_player(connection, name)
+    metric = rated_metric(connection, metric)
+    player_id = find_player(connection, name)
     return fetch(connection, _PLAYER_QUERIES[by], player_id=player_id, metric=metric)

@@ -23,7 +23,7 @@ from touchline.sql.schema import reading
 
 
 class Section(NamedTuple):
-    """A part of the report that another system brings."""
+    """A part of the report that another system, such as pressure, adds."""
 
     anchor: str
     label: str  # in the list of contents
@@ -51,35 +51,26 @@ def write_report(
         matches = scope.latest_season(within.narrow(scope.rated_matches(connection)))
         content = _content(connection, metric, matches)
         content["sections"] = [section(connection, matches) for section in sections]
-    loader = jinja2.PackageLoader("touchline", ".")
-    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     with replacing(file) as draft:
-        draft.write_text(
-            templates.get_template("analytics/report/report.html").render(content), "utf-8"
-        )
+        draft.write_text(_render(content), "utf-8")
     return content["title"]
 
 
+def _render(content: dict[str, Any]) -> str:
+    loader = jinja2.PackageLoader("touchline", ".")
+    templates = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return templates.get_template("analytics/report/report.html").render(content)
+
+
 def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> dict[str, Any]:
+    """All that the template needs of this season. Its `data` goes to report.js as JSON."""
     profiles = Profiles(connection, metric, matches)
-    by_type, played = profiles.by_type(), scope.appearances(connection, metric, matches)
-    connection.exec_driver_sql("set local work_mem = '64MB'; set local jit = off")
-    values = frame(
-        connection,
-        query("value_maps"),
-        metric=metric,
-        match_ids=matches.match_id.tolist(),
-        competitions=matches.competition.tolist(),
-        cells=CELLS,
-    )
-    # A player's map has half as many bands, from his left to his right, so its cells are square.
-    cell = (CELLS - 1 - values.across) // 2 * CELLS + values.along
-    cells = values.value.groupby([values.player_id, values.competition, cell]).sum().unstack()
-    cells = cells.reindex(columns=range(CELLS * CELLS // 2)).fillna(0)
-    result = "{kickoff_at:%d %b}: {home_team} {home_goals}-{away_goals} {away_team}"
-    results = [result.format_map(match) for match in records(matches)]
-    leagues, seasons = (", ".join(sorted(set(matches[column]))) for column in scope.SEASON)
+    by_type = profiles.by_type()
+    played = scope.appearances(connection, metric, matches)
+    values = _values_by_cell(connection, metric, matches)
+    leagues = ", ".join(sorted(set(matches.competition)))
+    seasons = ", ".join(sorted(set(matches.season)))
     return {
         "title": f"{leagues} {seasons}",
         "metric": metric,
@@ -97,7 +88,38 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
         "data": {
             "types": ["overall", *by_type.columns],
             "positions": players.POSITION_NAMES,
-            "results": dict(zip(matches.match_id.tolist(), results, strict=True)),
-            "players": players.pages(profiles, by_type, played, cells),
+            "results": _results(matches),
+            "players": players.pages(profiles, by_type, played, _player_maps(values)),
         },
     }
+
+
+def _values_by_cell(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> pd.DataFrame:
+    """What was earned in each cell of the pitch: some rows by player, and the rest by type."""
+    connection.exec_driver_sql("set local work_mem = '64MB'; set local jit = off")
+    return frame(
+        connection,
+        query("value_maps"),
+        metric=metric,
+        match_ids=matches.match_id.tolist(),
+        competitions=matches.competition.tolist(),
+        cells=CELLS,
+    )
+
+
+def _player_maps(values: pd.DataFrame) -> pd.DataFrame:
+    """The goals earned by each player_id and competition, with a column for each cell of a map.
+
+    A player's map has half as many bands across the pitch as CELLS, so that its cells are about
+    square. They are numbered along each band in turn, from his left to his right.
+    """
+    band = (CELLS - 1 - values.across) // 2
+    cell = band * CELLS + values.along
+    maps = values.value.groupby([values.player_id, values.competition, cell]).sum().unstack()
+    return maps.reindex(columns=range(CELLS * CELLS // 2)).fillna(0)
+
+
+def _results(matches: pd.DataFrame) -> dict[int, str]:
+    """Each match's day and score as a line of text, by match_id."""
+    line = "{kickoff_at:%d %b}: {home_team} {home_goals}-{away_goals} {away_team}"
+    return {match["match_id"]: line.format_map(match) for match in records(matches)}

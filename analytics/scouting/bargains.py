@@ -8,13 +8,28 @@ import sqlalchemy as sa
 
 from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
-from touchline.analytics.scouting.profiles import PRICES, Filters, Profiles, require
+from touchline.analytics.scouting.profiles import PRICES, SHOWN, Filters, Profiles, known_values
 from touchline.analytics.studies import Answer
 from touchline.core.errors import TouchlineError
 
 Price = Literal["value", "wage"]
-_COLUMNS = {"value": "market_value", "wage": "wage"}
-SPARE_PLAYERS = 5  # in a position, beyond the number of coefficients
+_PRICE_COLUMN = {"value": "market_value", "wage": "wage"}
+_COLUMNS = [
+    "pool",
+    "metric",
+    "price",
+    "rank",
+    *SHOWN,
+    *PRICES,
+    "price_year",
+    "per90",
+    "percentile",
+    "price_percentile",
+    "surplus",
+    "player_id",
+]
+# A position needs this many more players than its regression has coefficients.
+SPARE_PLAYERS = 5
 
 
 def bargains(
@@ -27,43 +42,51 @@ def bargains(
     pool: str | None = None,
     min_minutes: float | None = None,
 ) -> Answer:
-    """Everyone whom the filters admit, the best bargain first. Filters do not change the fit."""
-    if by not in _COLUMNS:
+    """The regulars of the latest season whom the filters admit, with the best bargain first.
+
+    `surplus` is how many percentiles a player's rating stands above what his price would suggest,
+    as `against_price` finds. Filters choose who is listed, and do not change that fit, except that
+    a competition also decides which season is the latest.
+    """
+    if by not in _PRICE_COLUMN:
         raise TouchlineError("by must be value or wage")
-    metric, matches = rated_metric(connection, metric), scope.rated_matches(connection)
+    metric = rated_metric(connection, metric)
+    matches = scope.rated_matches(connection)
     chosen = scope.Scope(filters.competition, season, pool).narrow(matches)
-    profiles = Profiles(
-        connection, metric, scope.season_of(matches, scope.latest_season(chosen).iloc[-1])
-    )
-    players = profiles.players[profiles.regulars(min_minutes)]
-    players = players.loc[require(profiles.players, _COLUMNS[by]).index.intersection(players.index)]
-    judged = [against_price(peers, by) for _, peers in players.groupby("position")]
-    if not any(map(len, judged)):
+    last_match = scope.latest_season(chosen).iloc[-1]
+    profiles = Profiles(connection, metric, scope.season_of(matches, last_match))
+
+    regulars = profiles.players[profiles.regulars(min_minutes)]
+    prices = known_values(profiles.players, _PRICE_COLUMN[by])
+    players = regulars.loc[prices.index.intersection(regulars.index)]
+    by_position = [against_price(peers, by) for _, peers in players.groupby("position")]
+    if all(fitted.empty for fitted in by_position):
         raise TouchlineError(f"too few regulars in any position have a {by}")
-    players = players.join(pd.concat(judged), how="inner")
+    players = players.join(pd.concat(by_position), how="inner")
+
     players = players[filters.admit(profiles.players).loc[players.index]]
     players = players.sort_values("surplus", ascending=False, kind="stable", ignore_index=True)
-    rows = players.assign(rank=np.arange(1, len(players) + 1), price=by)[
-        [
-            *["pool", "metric", "price", "rank", "player", "team", "competition", "season"],
-            *["position", "age", "minutes", *PRICES, "price_year", "per90", "percentile"],
-            *["price_percentile", "surplus", "player_id"],
-        ]
-    ]
+    rows = players.assign(rank=np.arange(1, len(players) + 1), price=by)[_COLUMNS]
     is_plain = filters == Filters() and min_minutes is None
     return Answer({"bargains": rows}, ["price", "season"], is_plain=is_plain)
 
 
 def against_price(peers: pd.DataFrame, by: Price) -> pd.DataFrame:
-    """Regress one position's percentiles of rating on their percentiles of price.
+    """Regress one position's percentiles of rating on their percentiles of price, age and league.
+
+    `peers` are rows of Profiles.players that have a price. The result has each one's `percentile`,
+    his `price_percentile`, and his residual as `surplus`. It is empty if they are too few.
 
     In raw figures the dearest stars would be the best bargains, and one mistyped price would tilt
     the line. Age and league are allowed for, or the list would be of veterans and poor leagues.
     """
-    rating, price = (100 * peers[name].rank(pct=True) for name in ("per90", _COLUMNS[by]))
-    age = (peers.age.astype(float) - peers.age.astype(float).mean()).fillna(0)
-    terms = np.column_stack([price, age, age**2, pd.get_dummies(peers.competition)])
-    if len(peers) < np.linalg.matrix_rank(terms) + SPARE_PLAYERS:
+    rating = 100 * peers.per90.rank(pct=True)
+    price = 100 * peers[_PRICE_COLUMN[by]].rank(pct=True)
+    age = peers.age.astype(float)
+    age = (age - age.mean()).fillna(0)
+    features = np.column_stack([price, age, age**2, pd.get_dummies(peers.competition)])
+    if len(peers) < np.linalg.matrix_rank(features) + SPARE_PLAYERS:
         return pd.DataFrame()
-    surplus = rating - np.clip(terms @ np.linalg.lstsq(terms, rating)[0], 0, 100)
+    coefficients = np.linalg.lstsq(features, rating)[0]
+    surplus = rating - np.clip(features @ coefficients, 0, 100)
     return pd.DataFrame({"percentile": rating, "price_percentile": price, "surplus": surplus})

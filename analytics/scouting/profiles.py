@@ -1,5 +1,6 @@
 """What a scout knows of each outfield player in a season: rating, profile, physique and price."""
 
+import operator
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,10 +14,22 @@ from touchline.core.errors import TouchlineError
 from touchline.core.names import pick
 from touchline.sql.frames import frame
 
-# The thesis's floor, or this share of the minutes so far while a season is young.
-MIN_MINUTES, SHARE_OF_MINUTES = 900, 2 / 3
-KEY = ["player_id", *scope.SEASON]
+# A regular has the thesis's floor of minutes, or while a season is young this share of it so far.
+MIN_MINUTES = 900
+SHARE_OF_MINUTES = 2 / 3
+KEY = ["player_id", *scope.SEASON]  # what one row of the profiles is
+# The columns that introduce a player in a list.
+SHOWN = ["player", "team", "competition", "season", "position", "age", "minutes"]
 PRICES = ["market_value", "wage", "contract_end"]
+# A column that is all null comes back without a type.
+_NUMBER_TYPES = {
+    "height_cm": "float",
+    "weight_kg": "float",
+    "market_value": "float",
+    "wage": "float",
+    "age": "Int64",
+    "price_year": "Int64",
+}
 
 _IN_SCOPE = """
     (competition, season) in (
@@ -46,7 +59,7 @@ _TYPES = f"""
     group by player_id, competition, season, team_id, type
 """
 _PASSING = f"select * from player_season_passing where {_IN_SCOPE}"
-# Of the season itself, or else the nearest; a later price says more than an earlier one.
+# The season's own prices, or else the nearest season's. The 0.1 breaks a tie for the later one.
 _PRICES = """
     select distinct on (player_id)
         player_id, market_value, wage, contract_end, season_year as price_year
@@ -68,41 +81,46 @@ class Filters:
     contract_ends_by: date | None = None
 
     def admit(self, players: pd.DataFrame) -> "pd.Series[bool]":
+        """Whether each row of Profiles.players passes every filter."""
         is_in = pd.Series(True, players.index)
         if self.position:
             is_in &= players.position.isin(map(outfield_position, self.position.split(",")))
         if self.competition:
             is_in &= players.competition == pick("league", self.competition, players.competition)
         limits = [
-            ("age", self.min_age, "ge"),
-            ("age", self.max_age, "le"),
-            ("market_value", self.max_value, "le"),
-            ("wage", self.max_wage, "le"),
-            ("contract_end", self.contract_ends_by, "le"),
+            ("age", operator.ge, self.min_age),
+            ("age", operator.le, self.max_age),
+            ("market_value", operator.le, self.max_value),
+            ("wage", operator.le, self.max_wage),
+            ("contract_end", operator.le, self.contract_ends_by),
         ]
-        for column, limit, comparison in limits:
+        for column, is_within, limit in limits:
             if limit is not None:
-                known = require(players, column)
-                is_in &= players.index.isin(known.index[getattr(known, comparison)(limit)])
+                known = known_values(players, column)
+                is_in &= players.index.isin(known.index[is_within(known, limit)])
         return is_in
 
 
-def require(players: pd.DataFrame, column: str) -> pd.Series:
-    """The column's known values, of which there must be some."""
+def known_values(players: pd.DataFrame, column: str) -> pd.Series:
+    """The column without its unknown values. It raises if no player's is known."""
     if players[column].isna().all():
         remedy = "see `touchline import prices`" if column in PRICES else "the feed does not say"
         raise TouchlineError(f"no player's {column.replace('_', ' ')} is known; {remedy}")
     return players[column].dropna()
 
 
-def own_seasons(
+def own_spells(
     connection: sa.Connection,
     player_id: int,
     metric: str,
     matches: pd.DataFrame,
     season: str | None,
 ) -> pd.DataFrame:
-    """One player's spells, the latest last."""
+    """A row for each of a player's seasons at each club, with the latest last.
+
+    `matches` is scope.rated_matches, and `season` narrows the rows. Cups are left out if he played
+    in a league. A row has its pool, competition, season, team_id, minutes and is_league.
+    """
     query = _SPELLS.format(filter="player_id = :player_id")
     spells = frame(connection, query, metric=metric, player_id=player_id)
     if spells.empty:
@@ -113,65 +131,73 @@ def own_seasons(
 
 
 class Profiles:
-    """The players of one pool's season. One who changed clubs within a league has one row."""
+    """The outfield players of one pool's season, whose `matches` are from scope.season_of.
+
+    `spells` has a row for each player at each club. `players` has one for each player in each
+    league, under his last club, with his minutes, position, age, physique and PRICES, and his
+    rating in goals per 90 minutes as `per90`. Every method's result has the index of `players`.
+    """
 
     def __init__(self, connection: sa.Connection, metric: str, matches: pd.DataFrame) -> None:
-        self.connection, self.metric, self.matches = connection, metric, matches
+        self.connection = connection
+        self.metric = metric
+        self.matches = matches
         self.spells = self._fetch(_SPELLS.format(filter=_IN_SCOPE))
         if self.spells.empty:
             raise TouchlineError(
                 f"nobody in these matches is rated by {metric}; run `touchline fit`"
             )
-        clubs = self.spells.groupby(KEY, sort=False)
-        players = clubs.last().assign(
-            minutes=clubs.minutes.sum(),
-            position=self.spells.sort_values("minutes", kind="stable").groupby(KEY).position.last(),
-        )
-        players["per90"] = 90 * clubs.total.sum() / players.minutes
+        players = _merge_spells(self.spells)
         last_day = matches.kickoff_at.max().date()
-        players["age"] = [
-            np.nan if pd.isna(born) else _age(born, last_day) for born in players.birth_date
-        ]
+        players["age"] = [_age(born, last_day) for born in players.birth_date]
         prices = frame(connection, _PRICES, year=int(matches.season_year.iloc[-1]))
         players = players.join(prices.set_index("player_id"), on="player_id")
-        numbers = ["height_cm", "weight_kg", "market_value", "wage"]
-        types = dict.fromkeys(numbers, "float") | dict.fromkeys(["age", "price_year"], "Int64")
-        self.players = players.astype(types).reset_index()
-        self.players[["pool", "metric"]] = matches.pool.iloc[-1], metric
+        players = players.astype(_NUMBER_TYPES).reset_index()
+        self.players = players.assign(pool=matches.pool.iloc[-1], metric=metric)
 
     def regulars(self, min_minutes: float | None) -> "pd.Series[bool]":
-        played = self.players.groupby(scope.SEASON).team_matches.transform("max")
-        played = played.clip(lower=min(played.max(), FEWEST_TEAM_MATCHES))
-        young = SHARE_OF_MINUTES * 90 * played
-        return self.players.minutes >= (
-            young.clip(upper=MIN_MINUTES) if min_minutes is None else min_minutes
-        )
+        """Whether each player has `min_minutes`.
+
+        By default he needs 900, or two thirds of the minutes that his league's busiest team has
+        played if that is less.
+        """
+        if min_minutes is not None:
+            return self.players.minutes >= min_minutes
+        team_matches = self.players.groupby(scope.SEASON).team_matches.transform("max")
+        team_matches = team_matches.clip(lower=min(team_matches.max(), FEWEST_TEAM_MATCHES))
+        floor = (SHARE_OF_MINUTES * 90 * team_matches).clip(upper=MIN_MINUTES)
+        return self.players.minutes >= floor
 
     def by_type(self, team_slopes: "pd.Series[float] | None" = None) -> pd.DataFrame:
-        """Each type's rating per 90. With slopes, as if everyone had average teammates."""
+        """Each player's rating in goals per 90 minutes, with a column for each involvement type.
+
+        Given each type's slope from team_impact, it is as if everyone had average teammates:
+        slope x (his teammates' rating - everyone's) is taken from his own.
+        """
         keys = [*KEY, "team_id"]
-        spells = self.spells.set_index(keys)
+        minutes = self.spells.set_index(keys).minutes
         totals = self._fetch(_TYPES).set_index([*keys, "type"]).total.unstack()
-        totals = totals.reindex(spells.index).fillna(0)
+        totals = totals.reindex(minutes.index).fillna(0)
         if team_slopes is not None:
-            team = keys[1:]
-            others = spells.minutes.groupby(team).transform("sum") - spells.minutes
-            teammates = (totals.groupby(team).transform("sum") - totals).div(others, axis=0)
-            lift = (teammates - totals.sum() / spells.minutes.sum()) * team_slopes[totals.columns]
-            totals -= lift.mul(spells.minutes, axis=0)
+            team = [*scope.SEASON, "team_id"]
+            teammates_minutes = minutes.groupby(team).transform("sum") - minutes
+            teammates_totals = totals.groupby(team).transform("sum") - totals
+            teammates_per_minute = teammates_totals.div(teammates_minutes, axis=0)
+            everyone_per_minute = totals.sum() / minutes.sum()
+            lift = (teammates_per_minute - everyone_per_minute) * team_slopes[totals.columns]
+            totals -= lift.mul(minutes, axis=0)
         return self._per90(totals.groupby(KEY).sum())
 
     def passing(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Passes per 90 from each of nine areas, and in each direction."""
+        """Each player's passes per 90 minutes: from each of nine areas, and in each direction."""
         passes = self._fetch(_PASSING)
         passes["area"] = passes.third + " " + passes.channel
-        zones, directions = (
-            self._per90(passes.groupby([*KEY, kind]).passes.sum().unstack())
-            for kind in ("area", "direction")
-        )
-        return zones, directions
+        by_area = passes.groupby([*KEY, "area"]).passes.sum().unstack()
+        by_direction = passes.groupby([*KEY, "direction"]).passes.sum().unstack()
+        return self._per90(by_area), self._per90(by_direction)
 
     def _per90(self, totals: pd.DataFrame) -> pd.DataFrame:
+        """Totals that are indexed by KEY, as rates per 90 minutes for each row of `players`."""
         totals = totals.reindex(pd.MultiIndex.from_frame(self.players[KEY])).fillna(0)
         return totals.reset_index(drop=True).div(self.players.minutes / 90, axis=0)
 
@@ -186,5 +212,19 @@ class Profiles:
         )
 
 
-def _age(born: date, today: date) -> int:
-    return today.year - born.year - ((today.month, today.day) < (born.month, born.day))
+def _merge_spells(spells: pd.DataFrame) -> pd.DataFrame:
+    """A row for each KEY, with the last spell's club and the longest spell's position."""
+    by_player = spells.groupby(KEY, sort=False)
+    players = by_player.last()
+    players["minutes"] = by_player.minutes.sum()
+    players["position"] = spells.sort_values("minutes", kind="stable").groupby(KEY).position.last()
+    players["per90"] = 90 * by_player.total.sum() / players.minutes
+    return players
+
+
+def _age(born: date | None, today: date) -> float:
+    """The age in whole years, or NaN if the date of birth is unknown."""
+    if born is None or pd.isna(born):
+        return np.nan
+    is_birthday_to_come = (today.month, today.day) < (born.month, born.day)
+    return today.year - born.year - is_birthday_to_come

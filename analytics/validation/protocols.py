@@ -16,14 +16,17 @@ from touchline.core.errors import TouchlineError
 from touchline.models.metrics import DEFAULT_METRIC, METRICS
 from touchline.models.plus_minus import plus_minus
 
-RIVALS = ELO, STRENGTH, PLUS_MINUS, ELO_AND_RATING, PREDICT, WITHOUT_LINE_UPS = (
-    "elo",
-    "team strength",
-    "plus-minus",
-    "elo and rating",
-    "predict",
-    "predict without line-ups",
-)
+# Walk-forward also makes these forecasts, whose names stand where a metric's would.
+# The baselines use no rating.
+ELO = "elo"
+STRENGTH = "team strength"
+PLUS_MINUS = "plus-minus"
+BASELINES = (ELO, STRENGTH, PLUS_MINUS)
+# The blends use the default metric's ratings together with results.
+ELO_AND_RATING = "elo and rating"
+PREDICT = "predict"
+WITHOUT_LINE_UPS = "predict without line-ups"
+BLENDS = (ELO_AND_RATING, PREDICT, WITHOUT_LINE_UPS)
 # Each forecast that ratings are part of, and the one that it should improve on.
 GAINS = [
     (DEFAULT_METRIC, PLUS_MINUS),
@@ -33,17 +36,23 @@ GAINS = [
     (PREDICT, WITHOUT_LINE_UPS),
 ]
 
-Made = Iterator[tuple[str, Forecast | None]]
+# A fold's forecasts, or None if none could be made, with the name of what made them.
+NamedForecasts = Iterator[tuple[str, Forecast | None]]
 
 
-def ten_folds(matches: pd.DataFrame, played: dict[str, pd.DataFrame]) -> Made:
-    every = pd.Series(True, matches.index)
-    for metric, rows in played.items():
-        starters = rows[rows.is_starter]
+def ten_folds(matches: pd.DataFrame, played: dict[str, pd.DataFrame]) -> NamedForecasts:
+    """The thesis's protocol, which forecasts each tenth of the matches from the other nine.
+
+    `played` has the matches' scope.appearances, by metric. It flatters a metric, since players
+    are rated on later matches too, and by a model that has seen every match.
+    """
+    every_match = pd.Series(True, matches.index)
+    for metric, appearances in played.items():
+        starters = appearances[appearances.is_starter]
         for fold in forecasts.random_folds(matches):
             ratings = forecasts.mean_of_known_starts(starters, matches.match_id[fold.is_known])
-            sides = forecasts.line_ups(matches, starters, ratings)
-            yield metric, forecasts.forecast(matches, fold, sides.home - sides.away, every)
+            lead = forecasts.home_lead(forecasts.line_ups(matches, starters, ratings))
+            yield metric, forecasts.forecast(matches, fold, lead, every_match)
 
 
 def walk_forward(
@@ -51,13 +60,41 @@ def walk_forward(
     matches: pd.DataFrame,
     played: dict[str, pd.DataFrame],
     first_matchday: int,
-) -> Made:
-    """Each month the models learn again, from the matches that are over."""
-    folds, pool = list(forecasts.months(matches, first_matchday)), matches.pool.iloc[0]
-    is_settled = matches.earlier_matches >= forecasts.MATCHES_TO_SETTLE
+) -> NamedForecasts:
+    """Forecast each month of one pool, with every model refitted to the matches before it.
+
+    `played` has the matches' scope.appearances, by metric. If the default metric is among them,
+    the BASELINES and the BLENDS forecast the same months.
+    """
+    folds = list(forecasts.months(matches, first_matchday))
+    if not folds:
+        return
+    is_settled = forecasts.settled(matches)
     default_line_ups = {}
-    for model in dict.fromkeys(METRICS[metric].model for metric in played if folds):
-        refits = refits_of(connection, pool, model, matches.match_id.tolist())
+    for metric, fold, sides in _refitted_line_ups(connection, matches, played, folds):
+        yield metric, forecasts.forecast(matches, fold, forecasts.home_lead(sides), is_settled)
+        if metric == DEFAULT_METRIC:
+            default_line_ups[fold.name] = sides
+    if not default_line_ups:
+        return
+
+    history = History(connection, matches.pool.iloc[0])
+    plus_minus_lead = _plus_minus_leads(matches, played[DEFAULT_METRIC])
+    for fold in folds:
+        yield PLUS_MINUS, forecasts.forecast(matches, fold, plus_minus_lead, is_settled)
+        yield from _from_results(history, matches, fold, default_line_ups[fold.name])
+
+
+def _refitted_line_ups(
+    connection: sa.Connection,
+    matches: pd.DataFrame,
+    played: dict[str, pd.DataFrame],
+    folds: list[Fold],
+) -> Iterator[tuple[str, Fold, pd.DataFrame]]:
+    """For each metric and fold, forecasts.line_ups by a model fitted to the known matches only."""
+    models = dict.fromkeys(METRICS[metric].model for metric in played)  # each once, in order
+    for model in models:
+        refits = refits_of(connection, matches.pool.iloc[0], model, matches.match_id.tolist())
         for fold in folds:
             try:
                 rated = refits.rate(matches.match_id[fold.is_known].tolist())
@@ -65,53 +102,53 @@ def walk_forward(
                 continue
             for metric in rated.columns.intersection(list(played)):
                 starters = played[metric].query("is_starter").drop(columns="value")
-                starters["value"] = starters.join(rated, ["match_id", "player_id"])[metric].fillna(
-                    0
-                )
+                values = starters.join(rated, on=["match_id", "player_id"])[metric]
+                starters["value"] = values.fillna(0)
                 ratings = forecasts.mean_of_earlier_starts(starters)
-                sides = forecasts.line_ups(matches, starters, ratings)
-                yield metric, forecasts.forecast(matches, fold, sides.home - sides.away, is_settled)
-                if metric == DEFAULT_METRIC:
-                    default_line_ups[fold.name] = sides
-    if default_line_ups:
-        history, lead = (
-            History(connection, pool),
-            _plus_minus_leads(matches, played[DEFAULT_METRIC]),
-        )
-        for fold in folds:
-            yield PLUS_MINUS, forecasts.forecast(matches, fold, lead, is_settled)
-            yield from _with_results(history, matches, fold, default_line_ups[fold.name])
+                yield metric, fold, forecasts.line_ups(matches, starters, ratings)
 
 
-def _with_results(history: History, matches: pd.DataFrame, fold: Fold, sides: pd.DataFrame) -> Made:
-    """`predict`, and what it would be with a part left out or swapped for Elo."""
-    recent = predict.recent_line_ups(matches, sides)
-    lead, usual_lead = sides.home - sides.away, recent.home - recent.away
-    contenders = [
-        (history.elo, {ELO: np.nan * lead, ELO_AND_RATING: lead}),
-        (history.strength, {STRENGTH: np.nan * lead, PREDICT: lead, WITHOUT_LINE_UPS: usual_lead}),
+def _from_results(
+    history: History, matches: pd.DataFrame, fold: Fold, sides: pd.DataFrame
+) -> NamedForecasts:
+    """A month's forecasts by `predict`, and by the same with a part left out or swapped for Elo."""
+    lead = forecasts.home_lead(sides)
+    recent_lead = forecasts.home_lead(predict.recent_line_ups(matches, sides))
+    no_lead = pd.Series(np.nan, matches.index)
+    # Each measure of strength, and the leads in ratings that are blended with it.
+    variants = [
+        (history.elo, {ELO: no_lead, ELO_AND_RATING: lead}),
+        (history.strength, {STRENGTH: no_lead, PREDICT: lead, WITHOUT_LINE_UPS: recent_lead}),
     ]
-    for strength, blends in contenders:
-        if regression := history.regression(strength, pd.Timestamp(fold.name, tz="UTC")):
-            for name, ratings in blends.items():
-                found = predict.chances(
-                    regression, matches, fold, history.of(strength, matches), ratings
-                )
-                yield name, Forecast(forecasts.judged(matches, fold, ratings, found), {})
+    for strength_leads, rating_leads in variants:
+        regression = history.regression(strength_leads, before=forecasts.month_start(fold.name))
+        if regression is None:
+            continue
+        strength = history.for_matches(strength_leads, matches)
+        for name, rating_lead in rating_leads.items():
+            chances = predict.chances(regression, matches, fold, strength, rating_lead)
+            yield name, Forecast(forecasts.scored(matches, fold, rating_lead, chances), {})
 
 
 def _plus_minus_leads(matches: pd.DataFrame, played: pd.DataFrame) -> "pd.Series[float]":
-    """The starters' plus-minus, fitted each week to the weeks before."""
-    cells = pd.Index(matches.match_id).get_indexer(played.match_id), played.player_id.factorize()[0]
-    shape, side = (len(matches), played.player_id.nunique()), np.where(played.is_home, 1, -1)
-    length = played.groupby("match_id").minutes.transform("max")
-    shares = sparse.csr_array((side * played.minutes / length, cells), shape)
-    starting = sparse.csr_array((side * played.is_starter, cells), shape)
-    margins = (matches.home_goals - matches.away_goals).to_numpy(float)
-    week = ((matches.kickoff_at - matches.kickoff_at.iloc[0].floor("D")).dt.days // 7).to_numpy()
+    """For each match, the home starters' total plus-minus less the away starters', in goals.
+
+    It is fitted each week to the weeks before, so the first week's leads are NaN.
+    """
+    match = pd.Index(matches.match_id).get_indexer(played.match_id)
+    player, player_ids = played.player_id.factorize()
+    shape = (len(matches), len(player_ids))
+    sign = np.where(played.is_home, 1, -1)
+    match_minutes = played.groupby("match_id").minutes.transform("max")
+    shares = sparse.csr_array((sign * played.minutes / match_minutes, (match, player)), shape)
+    starters = sparse.csr_array((sign * played.is_starter, (match, player)), shape)
+    margins = forecasts.margins(matches).to_numpy(float)
+
+    first_day = matches.kickoff_at.iloc[0].floor("D")
+    week = ((matches.kickoff_at - first_day).dt.days // 7).to_numpy()
     leads = np.full(len(matches), np.nan)
-    for now in np.unique(week)[1:]:
-        leads[week == now] = starting[week == now] @ plus_minus(
-            shares[week < now], margins[week < now]
-        )
+    for this_week in np.unique(week)[1:]:
+        is_earlier, is_now = week < this_week, week == this_week
+        effects = plus_minus(shares[is_earlier], margins[is_earlier])
+        leads[is_now] = starters[is_now] @ effects
     return pd.Series(leads, matches.index)
