@@ -42,19 +42,20 @@ def calibration_error(chance, happened):
     return 100 * gaps.sum().abs().sum() / chance.size
 
 
-def win_probabilities(bench, gathered, games, is_early):
-    states = gathered.timeline.states(games.elo_lead.to_numpy().reshape(-1, 2))
-    final = gathered.timeline.final_goals
+def win_probabilities(bench, played, games, is_early):
+    states = played.timeline.states(games.elo_lead.to_numpy().reshape(-1, 2))
+    final = played.timeline.final_goals
     chances, baseline = np.zeros((2, len(final), win_probability.FRAMES, 3))
-    for is_known in (is_early, ~is_early):
-        known, unseen = (
-            win_probability.States(states.goals[k], states.others[k]) for k in (is_known, ~is_known)
+    for is_training in (is_early, ~is_early):
+        known, held_out = (
+            win_probability.States(states.goals[k], states.others[k])
+            for k in (is_training, ~is_training)
         )
-        chances[~is_known] = win_probability.fit(known, final[is_known]).chances(unseen)
+        chances[~is_training] = win_probability.fit(known, final[is_training]).chances(held_out)
         # Score and time only: each side goes on to score as home and away sides do from that frame.
-        rates = win_probability.goals_to_come(known, final[is_known]).mean(axis=0)
-        lead = unseen.goals[:, 0] - unseen.goals[:, 1]
-        baseline[~is_known] = win_probability.outcome_chances(lead, *rates)
+        rates = win_probability.goals_to_come(known, final[is_training]).mean(axis=0)
+        lead = held_out.goals[:, 0] - held_out.goals[:, 1]
+        baseline[~is_training] = win_probability.outcome_chances(lead, *rates)
     outcomes = np.sign(final @ [1, -1]) + 1
     ours, theirs = (ranked_probability_score(found, outcomes) for found in (chances, baseline))
     bench.report("Score and time: ranked probability score", theirs.mean())
@@ -73,10 +74,10 @@ def win_probabilities(bench, gathered, games, is_early):
         bench.report(f"Mean calibration error, {name}", np.mean(errors), "pts", at_most=most)
 
 
-def successes(bench, gathered, is_early):
-    is_lesson = is_early[gathered.place.match[gathered.actions.option >= 0]]
-    late = gathered.choices.where(~is_lesson)
-    chances = options.learn(gathered.choices.where(is_lesson)).judge(late)[0]
+def successes(bench, played, is_early):
+    is_training = is_early[played.index.match[played.actions.option >= 0]]
+    late = played.choices.where(~is_training)
+    chances = options.train(played.choices.where(is_training)).predict(late)[0]
     for option, name in enumerate(options.OPTIONS):
         chance, came_off = chances[late.option == option], late.is_successful[late.option == option]
         bench.report(
@@ -122,10 +123,10 @@ with benchmark() as bench:
 
     with db.engine.connect() as connection:
         matches = scope.rated_matches(connection)
-        games, gathered = pregame.games(connection, matches), season.gather(connection, matches)
+        games, played = pregame.games(connection, matches), season.read_season(connection, matches)
     is_early = (matches.groupby("competition").cumcount() < 190).to_numpy()
-    win_probabilities(bench, gathered, games, is_early)
-    successes(bench, gathered, is_early)
+    win_probabilities(bench, played, games, is_early)
+    successes(bench, played, is_early)
 
     planted, pairs = write_pairs(
         bench.folder / "pairs.csv", games.assign(played_on=games.day.dt.date), 600

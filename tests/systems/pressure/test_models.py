@@ -29,12 +29,12 @@ def test_win_probability_finds_a_planted_red_card_effect_and_is_calibrated():
     model = win_probability.fit(win_probability.States(goals[:2000], others[:2000]), final[:2000])
     assert model.coefficients[60, -1] / model.scale[-1] == pytest.approx(-0.7, abs=0.15)
 
-    unseen = win_probability.States(goals[2000:], others[2000:])
-    chances, pressure = model.chances(unseen), model.pressure(unseen)
+    held_out = win_probability.States(goals[2000:], others[2000:])
+    chances, pressure = model.chances(held_out), model.pressure(held_out)
     happened = np.bincount(np.sign(final[2000:] @ [1, -1]) + 1) / 1000
     assert chances.sum(axis=-1) == pytest.approx(1)
     assert chances.mean(axis=(0, 1)) == pytest.approx(happened, abs=0.03)
-    lead = unseen.goals[:, 0] - unseen.goals[:, 1]
+    lead = held_out.goals[:, 0] - held_out.goals[:, 1]
     late, early = (pressure[lead[:, frame] == 0, 0, frame].mean() for frame in (95, 5))
     assert late > 0.85 > early > pressure[lead[:, 95] == 2, 0, 95].mean()
 
@@ -49,7 +49,7 @@ def test_no_feature_of_an_action_depends_on_how_it_went(rated):
         end_y=np.full(len(actions), np.nan),
         is_successful=~actions.is_successful,
     )
-    one, other = (options.Choices.of(a, np.zeros(len(a))) for a in (actions, otherwise))
+    one, other = (options.Choices.from_actions(a, np.zeros(len(a))) for a in (actions, otherwise))
     np.testing.assert_array_equal(one.features, other.features)
     # Whether a pass is long is measured from its end, too.
     assert set(options.option_of(actions)[is_pass & (actions.restart_id == 0)]) == {0}
@@ -62,8 +62,8 @@ def test_the_better_option_makes_a_good_decision_however_it_turns_out():
     chance = 0.2 + 0.6 * x[:, 0]
     came_off = random.random(len(x)) < chance
     choices = options.Choices(x, option, came_off, np.where(came_off, 1.0 * (option == 3), -0.1))
-    is_lesson = np.arange(len(x)) < 16_000
-    found, decision = options.learn(choices.where(is_lesson)).judge(choices.where(~is_lesson))
-    assert np.abs(found - chance[~is_lesson]).mean() < 0.05
-    is_best = option[~is_lesson] == 3
+    is_training = np.arange(len(x)) < 16_000
+    found, decision = options.train(choices.where(is_training)).predict(choices.where(~is_training))
+    assert np.abs(found - chance[~is_training]).mean() < 0.05
+    is_best = option[~is_training] == 3
     assert (decision[is_best] > 0).all() and (decision[~is_best] < 0).mean() > 0.99

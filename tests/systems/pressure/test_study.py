@@ -12,6 +12,7 @@ from touchline.core.errors import TouchlineError
 from touchline.demo.simulate import simulate
 from touchline.etl.loading.matches import remove_match
 from touchline.systems.pressure import pregame, ratings
+from touchline.systems.pressure.vocabulary import LEVELS
 
 pytestmark = pytest.mark.slow
 
@@ -47,7 +48,7 @@ def test_levels_split_actions_and_minutes_without_losing_any(studied):
     db = studied[0]
     levels = db.sql("select * from pressure_ratings where aspect = 'contribution' and type = 'all'")
     shares = levels.groupby("level").actions.sum() / levels.actions.sum()
-    assert list(shares[ratings.LEVELS]) == pytest.approx([0.2, 0.6, 0.2], abs=0.02)
+    assert list(shares[LEVELS]) == pytest.approx([0.2, 0.6, 0.2], abs=0.02)
     whole = db.sql("select * from outfield_ratings where metric = 'vaep'").set_index("player_id")
     summed = (
         levels.assign(total=levels.value * levels.minutes / 90)
@@ -62,11 +63,11 @@ def test_levels_split_actions_and_minutes_without_losing_any(studied):
 
 def test_noise_alone_makes_no_verdict():
     random = np.random.default_rng(1)
-    actions = pd.DataFrame(random.standard_t(4, (90_000, 3)), columns=ratings.RATINGS)
+    actions = pd.DataFrame(random.standard_t(4, (90_000, 3)), columns=ratings.ASPECTS)
     actions = actions.assign(
         player_id=actions.index % 300, competition="First", season="2020", type="pass"
     )
-    actions["level"] = random.choice(ratings.LEVELS, len(actions), p=[0.2, 0.6, 0.2])
+    actions["level"] = random.choice(LEVELS, len(actions), p=[0.2, 0.6, 0.2])
     keys = ["player_id", "competition", "season"]
     minutes = (5.0 * actions.groupby([*keys, "level"]).size()).reset_index(name="minutes")
     levels = ratings.by_level(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from touchline.api.base import Api, File, Rows
 from touchline.api.options import Amount, Day, player_filters
 from touchline.sql.schema import reading
+from touchline.systems.pressure.vocabulary import WITHIN_NOISE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,9 +38,10 @@ class Pressure(Api[Rows]):
         from touchline.systems.pressure.job import study_pressure
         from touchline.systems.pressure.questions import standouts
 
-        within, pairs_file = Scope(competition, season, pool), Path(pairs) if pairs else None
+        within = Scope(competition, season, pool)
+        pairs_file = Path(pairs) if pairs else None
         rows = standouts(study_pressure(self.engine, within, pairs_file).rows)
-        within_noise = (rows.verdict == "within noise").sum()
+        within_noise = (rows.verdict == WITHIN_NOISE).sum()
         log.info("Of %d differences, %d are within noise.", len(rows), within_noise)
         return rows.iloc[:limit]
 

@@ -7,12 +7,13 @@ import sqlalchemy as sa
 from matplotlib.axes import Axes
 
 from touchline.core.plotting import COST, EARNED, drawing
-from touchline.systems.pressure.questions import outlook
+from touchline.systems.pressure.questions import win_probabilities
 
 SIZE = 7.5, 4.5
 
 
 def draw(axes: Axes, match: pd.Series, frames: pd.DataFrame) -> None:
+    """Draw a row of the matches view, with its `frames` from the view win_probabilities."""
     home, away = EARNED, COST
     parts = frames.home_win, frames.draw, frames.away_win
     labels = match.home_team, "Draw", match.away_team
@@ -36,5 +37,6 @@ def draw(axes: Axes, match: pd.Series, frames: pd.DataFrame) -> None:
 
 
 def write_chart(connection: sa.Connection, match_id: int, file: Path) -> None:
+    """Save the chart of a studied match, as .png, .svg or .pdf."""
     with drawing(file, SIZE) as axes:
-        draw(axes, *outlook(connection, match_id))
+        draw(axes, *win_probabilities(connection, match_id))

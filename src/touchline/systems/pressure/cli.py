@@ -16,6 +16,7 @@ from touchline.cli.common import (
 )
 from touchline.cli.output import FormatOption, OutputFormat, show_frame
 from touchline.cli.scouting import Age, Day, Money, Positions
+from touchline.systems.shared.cli import Picture
 
 commands = typer.Typer()
 
@@ -97,7 +98,7 @@ def chart(
     match_id: Annotated[
         int, typer.Argument(help="As `pressure games` and the matches view give it.")
     ],
-    file: Annotated[Path, typer.Argument(dir_okay=False, help="Ending in .png, .svg or .pdf.")],
+    file: Picture,
 ) -> None:
     """Draw a match's win probability and pressure."""
     common.asking(context).pressure_chart(match_id, file)

@@ -20,6 +20,10 @@ log = logging.getLogger(__name__)
 
 
 def study_pressure(engine: sa.Engine, within: Scope, pairs: Path | None) -> Answer:
+    """Bring VAEP up to date, then study the latest season `within` the scope, and store that.
+
+    `pairs` is a file of ranked pairs of games. Without it, what is at stake is set by a formula.
+    """
     require_extra("pressure", "win probability")
     with reading(engine) as connection:
         if not may_write(connection):

@@ -30,7 +30,7 @@ def read_pairs(file: Path, games: pd.DataFrame) -> Integers:
 
 
 def _find_game(games: pd.DataFrame, name: str, day: date | None) -> int:
-    """A date may be a day off, since ours are in UTC."""
+    """The index in `games` of this team's match. The day may be one off, since ours are in UTC."""
     if not (name and day):
         raise TouchlineError("a pair needs two teams and two dates")
     team = pick("team", name, games.team)

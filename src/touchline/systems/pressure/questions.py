@@ -12,6 +12,7 @@ from touchline.analytics.scouting.similarity import SimilarityOptions, similar
 from touchline.core.errors import TouchlineError
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.sql.frames import frame
+from touchline.systems.pressure.vocabulary import ALL_TYPES, LEVELS
 
 # The nine figures of a pressure profile count together for as much as this many involvement types.
 PRESSURE_WEIGHT = 9
@@ -21,9 +22,10 @@ _NOT_A_REGULAR = f"only regular outfield players are studied; if he is one, {_NO
 log = logging.getLogger(__name__)
 
 
-def stored(
+def _read_study(
     connection: sa.Connection, view: str, condition: str = "true", **values: object
 ) -> pd.DataFrame:
+    """The rows of one of the study's views that meet `condition`. Warns if they are stale."""
     rows = frame(connection, f"select * from {view} where {condition}", **values)
     if not rows.is_current.all():
         log.warning("Ratings or imports have changed since `touchline pressure` last ran.")
@@ -32,7 +34,7 @@ def stored(
 
 def standouts(differences: pd.DataFrame) -> pd.DataFrame:
     """Over all types of action, the clearest difference first."""
-    rows = differences[differences.type == "all"]
+    rows = differences[differences.type == ALL_TYPES]
     shown = [
         "player",
         "team",
@@ -50,7 +52,7 @@ def standouts(differences: pd.DataFrame) -> pd.DataFrame:
 def player(connection: sa.Connection, name: str | int) -> pd.DataFrame:
     """His ratings by level and type, each with the verdict on high pressure."""
     player_id = find_player(connection, name)
-    levels = stored(connection, "pressure_ratings", "player_id = :id", id=player_id)
+    levels = _read_study(connection, "pressure_ratings", "player_id = :id", id=player_id)
     if levels.empty:
         raise TouchlineError(_NOT_A_REGULAR)
     verdicts = frame(
@@ -58,26 +60,24 @@ def player(connection: sa.Connection, name: str | int) -> pd.DataFrame:
     )
     rows = levels.merge(verdicts[[*KEY, "aspect", "type", "verdict"]], "left")
     rows["verdict"] = rows.verdict.where(rows.level == "high")
-    order = rows.assign(level=rows.level.map({"low": 0, "normal": 1, "high": 2}))
-    return rows.loc[order.sort_values(["season", "aspect", "type", "level"]).index].reset_index(
-        drop=True
-    )
+    ranked = rows.assign(level=rows.level.map(LEVELS.index))
+    order = ranked.sort_values(["season", "aspect", "type", "level"]).index
+    return rows.loc[order].reset_index(drop=True)
 
 
 def games(connection: sa.Connection) -> pd.DataFrame:
-    return stored(connection, "game_pressure").sort_values(
-        "pressure", ascending=False, ignore_index=True
-    )
+    """A row for each side of each studied match, with the most pressure before kick-off first."""
+    rows = _read_study(connection, "game_pressure")
+    return rows.sort_values("pressure", ascending=False, ignore_index=True)
 
 
-def outlook(connection: sa.Connection, match_id: int) -> tuple[pd.Series, pd.DataFrame]:
-    """The match, and its frames."""
-    frames = stored(connection, "win_probabilities", "match_id = :id", id=match_id)
+def win_probabilities(connection: sa.Connection, match_id: int) -> tuple[pd.Series, pd.DataFrame]:
+    """A match's row of the matches view, and its win probability and pressure in each frame."""
+    frames = _read_study(connection, "win_probabilities", "match_id = :id", id=match_id)
     if frames.empty:
         raise TouchlineError(f"match {match_id} has no win probabilities; {_NOT_STUDIED}")
-    return frame(connection, "select * from matches where match_id = :id", id=match_id).iloc[
-        0
-    ], frames
+    matches = frame(connection, "select * from matches where match_id = :id", id=match_id)
+    return matches.iloc[0], frames
 
 
 def replacements(
@@ -87,42 +87,48 @@ def replacements(
     season: str | None = None,
     limit: int = 10,
 ) -> pd.DataFrame:
-    """Those who play as he does, and respond to pressure as he does."""
+    """The `limit` players who play most as he does, and respond to pressure most as he does.
+
+    `distance` is the hypotenuse of style_distance, as `similar` has it, and pressure_distance.
+    """
     everyone = SimilarityOptions(limit=10**6)
     rows = similar(connection, name, DEFAULT_METRIC, everyone, filters, season).rows
     if rows.empty:
         return rows
-    levels = stored(
+    levels = _read_study(
         connection,
         "pressure_ratings",
-        "type = 'all' and season = any(:seasons)",
+        "type = :type and season = any(:seasons)",
+        type=ALL_TYPES,
         seasons=list(set(rows.season)),
     )
-    if rows.like_player_id[0] not in set(levels.player_id):
+    player_id = rows.like_player_id[0]
+    if player_id not in set(levels.player_id):
         raise TouchlineError(_NOT_A_REGULAR)
 
-    # A figure counts only as far as it is more than noise, and so is drawn towards his position's.
-    peers = levels.groupby(["position", "aspect", "level"])
-    spread = (peers.value.transform("var") - peers.error.transform(lambda e: (e**2).mean())).clip(
-        lower=0
-    )
-    usual = peers.value.transform("mean")
-    levels["trusted"] = usual + (
-        (levels.value - usual) * spread / (spread + levels.error**2)
-    ).fillna(0)
-    profiles = levels.pivot_table("trusted", KEY, ["aspect", "level"])
-    scores = ((profiles - profiles.mean()) / profiles.std()).fillna(0)
-    own = scores.xs(rows.like_player_id[0]).mean()
-    gaps = np.sqrt(PRESSURE_WEIGHT * ((scores - own) ** 2).mean(axis=1))
-
-    high = (
-        levels[levels.level == "high"]
-        .pivot_table("percentile", KEY, "aspect")
-        .add_suffix("_percentile")
-    )
-    rows = rows.rename(columns={"distance": "style_distance"}).join(
-        high.assign(pressure_distance=gaps), KEY, "inner"
-    )
+    under_pressure = levels[levels.level == "high"]
+    figures = under_pressure.pivot_table("percentile", KEY, "aspect").add_suffix("_percentile")
+    figures["pressure_distance"] = _pressure_distances(levels, player_id)
+    rows = rows.rename(columns={"distance": "style_distance"}).join(figures, KEY, "inner")
     rows.insert(5, "distance", np.hypot(rows.style_distance, rows.pressure_distance))
     rows = rows.nsmallest(limit, "distance").reset_index(drop=True)
     return rows.assign(rank=rows.index + 1)
+
+
+def _pressure_distances(levels: pd.DataFrame, player_id: int) -> "pd.Series[float]":
+    """How far each player's ratings by aspect and level are from this one's, by KEY.
+
+    It is a Euclidean distance between z-scores, scaled to count as PRESSURE_WEIGHT features.
+    """
+    # A rating counts only as far as it is more than noise, so it is shrunk to its position's mean.
+    peers = levels.groupby(["position", "aspect", "level"])
+    noise = peers.error.transform(lambda error: (error**2).mean())
+    signal = (peers.value.transform("var") - noise).clip(lower=0)
+    mean = peers.value.transform("mean")
+    above_mean = ((levels.value - mean) * signal / (signal + levels.error**2)).fillna(0)
+    shrunk = levels.assign(value=mean + above_mean)
+
+    profiles = shrunk.pivot_table("value", KEY, ["aspect", "level"])
+    z_scores = ((profiles - profiles.mean()) / profiles.std()).fillna(0)
+    own = z_scores.xs(player_id).mean()
+    return np.sqrt(PRESSURE_WEIGHT * ((z_scores - own) ** 2).mean(axis=1))

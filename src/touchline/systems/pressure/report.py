@@ -13,6 +13,7 @@ from touchline.core.frames import records
 from touchline.sql.frames import frame
 from touchline.systems.pressure import questions
 from touchline.systems.pressure.chart import draw
+from touchline.systems.pressure.vocabulary import WITHIN_NOISE
 
 CHARTS = 3
 
@@ -39,12 +40,12 @@ def _content(connection: sa.Connection, matches: pd.DataFrame) -> dict[str, Any]
         "is_current": games.is_current.all(),
         "method": games.method.iloc[0],
         "compared": len(found),
-        "beyond_noise": (found.verdict != "within noise").sum(),
+        "beyond_noise": (found.verdict != WITHIN_NOISE).sum(),
         "players": records(found.head(10)),
         "charts": [
             Exhibit(
                 f"At stake for {game['team']}",
-                picture=chart(*questions.outlook(connection, game["match_id"])),
+                picture=chart(*questions.win_probabilities(connection, game["match_id"])),
             )
             for game in records(games.drop_duplicates("match_id").head(CHARTS))
         ],

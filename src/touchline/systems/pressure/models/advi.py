@@ -14,12 +14,17 @@ from touchline.core.arrays import Floats
 from touchline.core.errors import TouchlineError
 
 STEPS = 1500
-# The first knot may be far from 0, and each later one only a little from the last.
+# Prior standard deviations. The first knot may be far from 0, and each later one only a little
+# from the last.
 FIRST_KNOT, LATER_KNOTS = 0.3, 0.05
 
 
 def fit_knots(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: float) -> Floats:
-    """The posterior mean by knot and feature. `basis` spreads each row over the knots."""
+    """The posterior mean of the coefficients, as (knots, features).
+
+    Row i's count is Poisson, with the mean exposure[i] * exp(basis[i] @ coefficients @ x[i]). `x`
+    is (rows, features), and `basis` is (rows, knots). Each row's likelihood counts `weight` times.
+    """
     arrays = io.BytesIO()
     np.savez(arrays, x, basis, exposure, counts, weight)
     done = subprocess.run(
@@ -35,15 +40,17 @@ def _fit(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: Flo
     import numpyro
     from numpyro import distributions, infer
 
-    sizes = np.outer([FIRST_KNOT, *[LATER_KNOTS] * (basis.shape[1] - 1)], np.ones(x.shape[1]))
+    prior_scales = np.full((basis.shape[1], x.shape[1]), LATER_KNOTS)
+    prior_scales[0] = FIRST_KNOT
 
     def model(x: Any, basis: Any, exposure: Any, counts: Any) -> None:
-        steps = numpyro.sample("steps", distributions.Normal(0, sizes).to_event(2))
-        rate = exposure * jax.numpy.exp(((basis @ steps.cumsum(axis=0)) * x).sum(axis=1))
+        steps = numpyro.sample("steps", distributions.Normal(0, prior_scales).to_event(2))
+        coefficients = basis @ steps.cumsum(axis=0)
+        rate = exposure * jax.numpy.exp((coefficients * x).sum(axis=1))
         with numpyro.handlers.scale(scale=float(weight)):
             numpyro.sample("counts", distributions.Poisson(rate).to_event(1), obs=counts)
 
-    start = infer.init_to_value(values={"steps": np.zeros_like(sizes)})
+    start = infer.init_to_value(values={"steps": np.zeros_like(prior_scales)})
     guide = infer.autoguide.AutoNormal(model, init_loc_fn=start, init_scale=0.01)
     optimiser = numpyro.optim.Adam(lambda step: 0.01 * 0.01 ** (step / STEPS))
     search = infer.SVI(model, guide, optimiser, infer.Trace_ELBO())
@@ -52,6 +59,7 @@ def _fit(x: Floats, basis: Floats, exposure: Floats, counts: Floats, weight: Flo
 
 
 if __name__ == "__main__":
+    arguments = np.load(io.BytesIO(sys.stdin.buffer.read()))
     knots = io.BytesIO()
-    np.save(knots, _fit(*np.load(io.BytesIO(sys.stdin.buffer.read())).values()))
+    np.save(knots, _fit(*arguments.values()))
     sys.stdout.buffer.write(knots.getvalue())

@@ -6,6 +6,7 @@ import numpy as np
 from touchline.core.arrays import Floats, Integers
 
 FOLDS = 5
+TREES = 200
 _PARAMETERS = {
     "objective": "lambdarank",
     "learning_rate": 0.05,
@@ -20,17 +21,21 @@ _PARAMETERS = {
 
 
 def scores(features: Floats, pairs: Integers) -> Floats:
-    """For every game. A pair holds two rows of the features, the more pressing first."""
-    lessons = lightgbm.Dataset(
-        features[pairs.ravel()], np.tile([1, 0], len(pairs)), group=[2] * len(pairs)
-    )
-    return np.asarray(lightgbm.train(_PARAMETERS, lessons, 200).predict(features))
+    """A score for each row of `features`, on no fixed scale. Higher is more pressing.
+
+    `pairs` is (pairs, 2). Each holds two row numbers of `features`, the more pressing first.
+    """
+    relevance = np.tile([1, 0], len(pairs))
+    training = lightgbm.Dataset(features[pairs.ravel()], relevance, group=[2] * len(pairs))
+    return np.asarray(lightgbm.train(_PARAMETERS, training, TREES).predict(features))
 
 
 def held_out_agreement(features: Floats, pairs: Integers) -> float:
     """The share of pairs put in order by a ranker that has not seen them. A tie counts half."""
-    fold, agreed = np.arange(len(pairs)) % FOLDS, np.zeros(len(pairs))
-    for held_out in range(FOLDS):
-        more, less = scores(features, pairs[fold != held_out])[pairs[fold == held_out].T]
-        agreed[fold == held_out] = (np.sign(more - less) + 1) / 2
+    agreed = np.zeros(len(pairs))
+    for fold in range(FOLDS):
+        is_held_out = np.arange(len(pairs)) % FOLDS == fold
+        predicted = scores(features, pairs[~is_held_out])
+        more, less = predicted[pairs[is_held_out].T]
+        agreed[is_held_out] = (np.sign(more - less) + 1) / 2
     return float(agreed.mean())

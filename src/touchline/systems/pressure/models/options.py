@@ -12,7 +12,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.core.arrays import Floats, Integers, Mask
+from touchline.core.arrays import Array, Floats, Integers, Mask
 from touchline.core.errors import TouchlineError
 from touchline.core.vocabulary import SHOTS, Restart, Type
 from touchline.models.actions import Actions, to_goal
@@ -23,8 +23,9 @@ OPTIONS = {
     "take_on": (Type.TAKE_ON,),
     "shot": SHOTS,
 }
-MOST_LESSONS = 200_000  # for one model
-TREES = 60
+MAX_TRAINING_ROWS = 200_000  # for one model
+TREES, CHOICE_TREES = 60, 40
+MIN_CHOICE_CHANCE = 0.01  # below which an option is not open to a player
 _PARAMETERS = {
     "learning_rate": 0.1,
     "num_leaves": 15,
@@ -45,15 +46,18 @@ class Choices(NamedTuple):
     value: Floats
 
     @classmethod
-    def of(cls, actions: Actions, values: Floats) -> Self:
+    def from_actions(cls, actions: Actions, values: Floats) -> Self:
+        """The choices among these actions. `values` has each action's VAEP, in goals."""
         option = option_of(actions)
         return cls(_features(actions), option, actions.is_successful, values).where(option >= 0)
 
     @classmethod
-    def joined(cls, parts: Iterable[Self]) -> Self:
+    def concatenate(cls, parts: Iterable[Self]) -> Self:
+        """The rows of all the `parts`, in order."""
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def where(self, is_chosen: Mask) -> Self:
+        """The rows that `is_chosen` marks."""
         features, option, is_successful, value = self
         return type(self)(
             features[is_chosen], option[is_chosen], is_successful[is_chosen], value[is_chosen]
@@ -61,7 +65,7 @@ class Choices(NamedTuple):
 
 
 def option_of(actions: Actions) -> Integers:
-    """Its place among the OPTIONS, or -1."""
+    """Each action's index in OPTIONS, or -1 if it is none of them or is a set piece."""
     is_open = actions.restart_id == Restart.OPEN_PLAY
     cases = [is_open & np.isin(actions.type_id, types) for types in OPTIONS.values()]
     return np.select(cases, range(len(OPTIONS)), -1)
@@ -69,51 +73,71 @@ def option_of(actions: Actions) -> Integers:
 
 @dataclass(frozen=True)
 class OptionModels:
+    """What players usually choose in a situation, and how each option then turns out."""
+
     choice: lightgbm.Booster
     # For each option: the chance of success, and the value given the situation and the outcome.
     success: list[lightgbm.Booster]
     value: list[lightgbm.Booster]
 
-    def judge(self, choices: Choices) -> tuple[Floats, Floats]:
-        """Each action's chance of success, and its expected value above the usual choice's."""
-        usual = np.asarray(self.choice.predict(choices.features[:, :-1]))
-        chance, expected = np.zeros((2, *usual.shape))
+    def predict(self, choices: Choices) -> tuple[Floats, Floats]:
+        """Each action's chance of success, and how good a decision it was, in goals.
+
+        The second is the chosen option's expected value, less the mean over the open options,
+        each weighed by how often players take it there.
+        """
+        usage = np.asarray(self.choice.predict(_without_header(choices.features)))
+        chance = np.zeros(usage.shape)
+        expected = np.zeros(usage.shape)
         for option, (success, value) in enumerate(zip(self.success, self.value, strict=True)):
             # Where hardly anybody takes an option, its models have seen nothing like the place.
-            is_open = (usual[:, option] > 0.01) | (choices.option == option)
-            usual[~is_open, option] = 0
+            is_open = (usage[:, option] > MIN_CHOICE_CHANCE) | (choices.option == option)
+            usage[~is_open, option] = 0
             x = choices.features[is_open]
-            chance[is_open, option] = p = np.asarray(success.predict(x))
-            failed, succeeded = (
-                value.predict(np.column_stack([x, np.full(len(x), ok)])) for ok in (0, 1)
-            )
-            expected[is_open, option] = p * succeeded + (1 - p) * failed
-        chosen = np.arange(len(usual)), choices.option
-        return chance[chosen], expected[chosen] - (usual * expected).sum(axis=1) / usual.sum(axis=1)
+            p = np.asarray(success.predict(x))
+            if_failed = value.predict(np.column_stack([x, np.zeros(len(x))]))
+            if_succeeded = value.predict(np.column_stack([x, np.ones(len(x))]))
+            chance[is_open, option] = p
+            expected[is_open, option] = p * if_succeeded + (1 - p) * if_failed
+        usual_value = (usage * expected).sum(axis=1) / usage.sum(axis=1)
+        chosen = np.arange(len(usage)), choices.option
+        return chance[chosen], expected[chosen] - usual_value
 
 
-def learn(choices: Choices) -> OptionModels:
-    def train(
-        x: NDArray[Any], y: NDArray[Any], trees: int = TREES, **kind: Any
-    ) -> lightgbm.Booster:
-        stride = len(y) // MOST_LESSONS + 1
-        return lightgbm.train(_PARAMETERS | kind, lightgbm.Dataset(x[::stride], y[::stride]), trees)
-
+def train(choices: Choices) -> OptionModels:
+    """Fit boosted trees for the choice of option, and for each option's success and value."""
     success, value = [], []
     for option, name in enumerate(OPTIONS):
         taken = choices.where(choices.option == option)
         if not len(taken.option):
             raise TouchlineError(f"these matches have no {name} to learn from")
-        success.append(train(taken.features, taken.is_successful, objective="binary"))
-        known = np.column_stack([taken.features, taken.is_successful])
-        value.append(train(known, taken.value, objective="regression", min_data_in_leaf=50))
-    kind = {"objective": "multiclass", "num_class": len(OPTIONS)}
-    return OptionModels(train(choices.features[:, :-1], choices.option, 40, **kind), success, value)
+        success.append(_boost(taken.features, taken.is_successful, objective="binary"))
+        with_outcome = np.column_stack([taken.features, taken.is_successful])
+        value.append(_boost(with_outcome, taken.value, objective="regression", min_data_in_leaf=50))
+    choice = _boost(
+        _without_header(choices.features),
+        choices.option,
+        CHOICE_TREES,
+        objective="multiclass",
+        num_class=len(OPTIONS),
+    )
+    return OptionModels(choice, success, value)
+
+
+def _boost(x: Array, y: Array, trees: int = TREES, **parameters: Any) -> lightgbm.Booster:
+    stride = len(y) // MAX_TRAINING_ROWS + 1
+    training = lightgbm.Dataset(x[::stride], y[::stride])
+    return lightgbm.train(_PARAMETERS | parameters, training, trees)
+
+
+def _without_header(features: Array) -> Array:
+    """Only a shot is ever marked as a header, so that column would give the choice away."""
+    return features[:, :-1]
 
 
 def _features(actions: Actions) -> NDArray[np.float32]:
     """Where he is, and the two actions before, as his team sees the pitch."""
-    columns: list[NDArray[Any]] = [
+    columns: list[Array] = [
         actions.x,
         np.abs(actions.y - 50),
         *to_goal(actions.x, actions.y),
@@ -121,13 +145,13 @@ def _features(actions: Actions) -> NDArray[np.float32]:
     for back in (1, 2):
         then = actions.earlier(back)
         is_ours = actions.is_home[then] == actions.is_home
-        x, y = (
-            np.where(is_ours, place[then], 100 - place[then]) for place in (actions.x, actions.y)
-        )
-        # A feed may list the other half of his own duel first, and there may be no earlier one.
-        is_telling = (then == np.arange(len(actions))) | ~is_ours & (
-            actions.type_id[then] == Type.TACKLE
-        )
+        x = np.where(is_ours, actions.x[then], 100 - actions.x[then])
+        y = np.where(is_ours, actions.y[then], 100 - actions.y[then])
+        # Either of these would give the outcome away. With no earlier action, `then` is this one,
+        # and a feed may list the opponent's half of his own duel first.
+        is_itself = then == np.arange(len(actions))
+        is_opponents_tackle = ~is_ours & (actions.type_id[then] == Type.TACKLE)
+        would_leak = is_itself | is_opponents_tackle
         seen = [
             actions.type_id[then],
             is_ours,
@@ -136,5 +160,5 @@ def _features(actions: Actions) -> NDArray[np.float32]:
             actions.x - x,
             np.abs(actions.y - y),
         ]
-        columns += [np.where(is_telling, np.nan, column) for column in seen]
+        columns += [np.where(would_leak, np.nan, column) for column in seen]
     return np.stack([*columns, actions.type_id == Type.HEADED_SHOT], axis=1, dtype=np.float32)

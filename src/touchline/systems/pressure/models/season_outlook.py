@@ -13,33 +13,39 @@ PLACES = (0.2, 0.3, 0.85)
 
 
 def chances(lead: Floats) -> tuple[Floats, Floats]:
-    """Of a home win and of an away win, from the home side's lead in Elo, in goals."""
+    """The chance of a home win and of an away win, from the home side's Elo lead in goals.
+
+    The margin is taken to be normal, and a draw is a margin within half a goal of 0.
+    """
     margin = lead + ELO_HOME_ADVANTAGE / ELO_FOR_A_GOAL
-    home, away = (special.ndtr((side * margin - 0.5) / ONE_MATCH**0.5) for side in (1, -1))
-    return home, away
+    spread = ONE_MATCH**0.5
+    return special.ndtr((margin - 0.5) / spread), special.ndtr((-margin - 0.5) / spread)
 
 
 def importance(points: Floats, elo: Floats, fixtures: Integers, today: int, seed: int) -> Floats:
-    """Kendall's tau between a side's result and how its season ends, for both sides of a match.
+    """Kendall's tau between a side's result and how its season ends, as (today, 2), home first.
 
-    `fixtures` has the home and away team of every match left, and the first `today` are asked
-    about. A fraction in `points` breaks ties.
+    `points` and `elo`, in goals, are by team. A fraction in `points` breaks ties. `fixtures` has
+    the home and away team of every match left, and the first `today` are the ones asked about.
     """
-    random, teams = np.random.default_rng(seed), len(points)
+    random = np.random.default_rng(seed)
+    teams = len(points)
     home_win, away_win = chances(elo[fixtures[:, 0]] - elo[fixtures[:, 1]])
     luck = random.random((SEASONS, len(fixtures)), np.float32)
-    home_points = (luck >= away_win).astype(np.float32) + 2 * (luck > 1 - home_win)
-    earned = np.stack([home_points, (luck <= 1 - home_win) + 2.0 * (luck < away_win)])
-    sides = np.eye(teams)[fixtures.T]
-    table = points + earned[0] @ sides[0] + earned[1] @ sides[1]
-    table += 1e-6 * random.random(table.shape)
+    is_home_win = luck > 1 - home_win
+    is_away_win = luck < away_win
+    # A side gets a point for not losing, and two more for winning.
+    home_points = ~is_away_win + 2.0 * is_home_win
+    away_points = ~is_home_win + 2.0 * is_away_win
+    home_team, away_team = np.eye(teams)[fixtures.T]  # one-hot, by fixture
+    table = points + home_points @ home_team + away_points @ away_team
+    table += 1e-6 * random.random(table.shape)  # any tie that is left is settled by lot
     place = (-table).argsort(axis=1).argsort(axis=1)
-    ending = -np.digitize(place, np.unique([1, *np.round(teams * np.array(PLACES)).clip(1)]))
-    taus = [
-        [
-            stats.kendalltau(earned[side, :, match], ending[:, team]).statistic
-            for side, team in enumerate(pair)
-        ]
-        for match, pair in enumerate(fixtures[:today])
-    ]
+    boundaries = np.unique([1, *np.round(teams * np.array(PLACES)).clip(1)])
+    ending = -np.digitize(place, boundaries)  # by season and team; higher is better
+
+    taus = np.empty((today, 2))
+    for match, (home, away) in enumerate(fixtures[:today]):
+        taus[match, 0] = stats.kendalltau(home_points[:, match], ending[:, home]).statistic
+        taus[match, 1] = stats.kendalltau(away_points[:, match], ending[:, away]).statistic
     return np.nan_to_num(taus).clip(0)  # no tau where the ending is certain
