@@ -48,10 +48,10 @@ def cleveland(bench, db):
             for _, ids in games.groupby(games.provider_match_id.str[:2]).game_id
         ]
     scores = []
-    for unseen in parts:
-        lessons = [possession for part in parts if part is not unseen for possession in part]
-        scores += deephoops.train(lessons, lambda *_: None, seed=0).scores(unseen)
-        scores += shots.scores(shots.learn(lessons), unseen)
+    for held_out in parts:
+        training = [possession for part in parts if part is not held_out for possession in part]
+        scores += deephoops.train(training, lambda *_: None, seed=0).scores(held_out)
+        scores += shots.scores(shots.train(training), held_out)
     for (measure, name), folds in pd.DataFrame(scores).groupby(["measure", "candidate"]):
         mean = (folds.value * folds.sample_size).sum() / folds.sample_size.sum()
         label = f"Cleveland: {measure}, {name} ({folds.sample_size.sum()})"

@@ -45,10 +45,10 @@ with (
     from touchline.sql.copy import encode_columns
     from touchline.systems.basketball.models import sketch
     from touchline.systems.basketball.readers import files as basketball_files
-    from touchline.systems.basketball.readers.cutting import cut_game
     from touchline.systems.basketball.readers.possessions import Tape, possession_columns
+    from touchline.systems.basketball.readers.segmentation import segment_game
     from touchline.systems.basketball.tables import possessions
-    from touchline.systems.hockey.readers import events as hockey_files
+    from touchline.systems.hockey.readers import files as hockey_files
     from touchline.systems.hockey.readers.salaries import read_salaries
     from touchline.systems.passes.readers import freeze_frames
 
@@ -92,8 +92,8 @@ def cutting(tracking, plays):
     def read(data):
         for log in basketball_files.read(Document("log", data, None)):
             [part] = log.parts.values()
-            if cuts := list(cut_game([tape], pd.DataFrame(part), pd.DataFrame(players))):
-                encode_columns(possessions, possession_columns(cuts) | {"game_id": 0})
+            if segments := list(segment_game([tape], pd.DataFrame(part), pd.DataFrame(players))):
+                encode_columns(possessions, possession_columns(segments) | {"game_id": 0})
 
     return read, plays.to_csv(index=False).encode()
 
@@ -168,7 +168,7 @@ def targets(folder):
         "nba-plays": cutting(whole_game, plays),
         "frame-table": games(basketball_files, frame_table()),
         "sketch": (
-            lambda data: sketch.acted(sketch.read_sketch(data)),
+            lambda data: sketch.as_possession(sketch.read_sketch(data)),
             blocks("docs/basketball.md", "json")[0].encode(),
         ),
     }

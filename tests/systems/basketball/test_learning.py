@@ -17,12 +17,12 @@ from support.docs import blocks, run_examples
 from support.feeds.sportvu import CLUMSY, ENDINGS, LAZY
 from touchline.core.errors import TouchlineError
 from touchline.systems.basketball.models.deephoops import BLIND_SPOT, UNKNOWN, DeepHoops, Windows
-from touchline.systems.basketball.models.ghosts import KNOWN, Ghosts
+from touchline.systems.basketball.models.ghosts import KNOWN_FRAMES, Ghosts, Span
 from touchline.systems.basketball.models.micro_actions import micro_actions
 from touchline.systems.basketball.models.possession import Possession
 from touchline.systems.basketball.possessions import read_possessions
 from touchline.systems.basketball.vocabulary import DEFENCE
-from touchline.systems.shared.trained import load
+from touchline.systems.shared.model_store import load
 
 pytestmark = pytest.mark.slow
 
@@ -32,8 +32,9 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(scope="module")
 def models(trained):
     with trained.engine.connect() as connection:
-        hoops, five = (load(connection, "basketball", name) for name in ("deephoops", "ghosts"))
-        return DeepHoops.of(hoops), Ghosts.of(five), read_possessions(connection, range(1, 7))
+        deephoops = DeepHoops.from_stored(load(connection, "basketball", "deephoops"))
+        ghosts = Ghosts.from_stored(load(connection, "basketball", "ghosts"))
+        return deephoops, ghosts, read_possessions(connection, range(1, 7))
 
 
 def scores(db, model, measure):
@@ -52,21 +53,21 @@ def test_deephoops_recovers_all_five_endings(trained):
 
 
 def test_the_correction_undoes_the_under_sampling(models):
-    hoops, _, possessions = models
-    windows = Windows(possessions, hoops.learned["players"])
+    model, _, possessions = models
+    windows = Windows(possessions, model.learned["players"])
     rows = windows.labels != UNKNOWN
     share = (windows.labels[rows] > 0).mean()
-    corrected, raw = (1 - hoops.chances(windows, it)[rows, 0].mean() for it in (True, False))
+    corrected, raw = (1 - model.chances(windows, it)[rows, 0].mean() for it in (True, False))
     assert corrected == pytest.approx(share, rel=0.2) and raw > 1.5 * share
 
 
 def test_nothing_in_the_blind_spot_moves_expected_points(models):
-    hoops, _, (possession, *_) = models
-    at = possession.at.copy()
-    at[-BLIND_SPOT:] = 0
+    model, _, (possession, *_) = models
+    positions = possession.positions.copy()
+    positions[-BLIND_SPOT:] = 0
     one, other = (
-        hoops.expected_points([it])[0]
-        for it in (possession, replace(possession, at=at, terminal=4))
+        model.expected_points([it])[0]
+        for it in (possession, replace(possession, positions=positions, terminal=4))
     )
     assert (one == other).all()
 
@@ -89,15 +90,15 @@ def test_swapping_the_clumsy_player_out_saves_turnovers(trained):
 
 
 def test_a_pass_a_screen_and_a_cut_are_found():
-    at = np.tile(
+    positions = np.tile(
         np.array([-25, -25, -18 + 18j, -20 - 3j, -20j, 22j, -21, -14 + 14j, -12, -15j, 17j]),
         (40, 1),
     )
-    at[:10, 1] += 1.5j * np.arange(10)[::-1]  # past the screen that 3 sets on his guard
-    at[:, 0] = at[:, 1]
-    at[20:, 4] *= np.linspace(1, -1.5, 20).clip(0.2)
+    positions[:10, 1] += 1.5j * np.arange(10)[::-1]  # past the screen that 3 sets on his guard
+    positions[:, 0] = positions[:, 1]
+    positions[20:, 4] *= np.linspace(1, -1.5, 20).clip(0.2)
     holders = np.repeat([1, 0, 2], [30, 3, 7])
-    found = micro_actions(Possession(at, holders, 0 * holders, 0 * holders))
+    found = micro_actions(Possession(positions, holders, 0 * holders, 0 * holders))
     assert {(it.action, it.attacker + 1) for it in found} == {
         ("pass", 1),
         ("screen", 3),
@@ -112,13 +113,16 @@ def test_ghosts_beat_both_simple_defences(trained):
 
 def test_ghosts_know_the_defence_only_at_the_start_and_whatever_its_order(models):
     _, ghosts, (possession, *_) = models
-    at, order = possession.at.copy(), np.array([0, 3, 1, 2, 5, 4, 10, 9, 8, 7, 6])
-    at[KNOWN:, DEFENCE] = 0
+    positions, order = possession.positions.copy(), np.array([0, 3, 1, 2, 5, 4, 10, 9, 8, 7, 6])
+    positions[KNOWN_FRAMES:, DEFENCE] = 0
     context = {
         name: getattr(possession, name)[order[1:] - 1] for name in ("fouls", "minutes_played")
     }
     one, other = ghosts.roll_out(
-        [(it, 0, 20) for it in (possession, replace(possession, at=at[:, order], **context))]
+        [
+            Span(it, 0, 20)
+            for it in (possession, replace(possession, positions=positions[:, order], **context))
+        ]
     )
     assert one == pytest.approx(other[:, ::-1], abs=1e-3)
 

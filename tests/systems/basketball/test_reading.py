@@ -10,9 +10,9 @@ from support.feeds.basketball import frame_table
 from tests.marks import needs_real_data
 from touchline.etl.documents import Document, open_documents
 from touchline.etl.feed import FeedError
-from touchline.systems.basketball.readers.cutting import cut_game
 from touchline.systems.basketball.readers.files import read
 from touchline.systems.basketball.readers.possessions import Tape
+from touchline.systems.basketball.readers.segmentation import segment_game
 from touchline.systems.basketball.vocabulary import HOOP, Terminal
 
 POSSESSIONS = "select * from basketball_possessions order by possession"
@@ -46,13 +46,15 @@ def test_a_game_is_cut_whichever_file_comes_first(db, tmp_path, caplog):
 
 
 def test_one_tape_holds_a_miss_a_put_back_with_a_foul_and_a_turnover():
-    at = np.tile(
+    positions = np.tile(
         HOOP + np.array([-20, -20, -5j, 15j, -15j, -9, -24, -9j, 11j, -11j, -13]), (100, 1)
     )
     heights = np.full(100, 4.0)
     for flight, then in ((slice(21, 27), 2), (slice(41, 47), 6)):
-        at[flight.start :, 0], at[flight, 0], heights[flight] = at[0, then], HOOP, 11
-    at[80:, 0] = 50
+        positions[flight.start :, 0] = positions[0, then]
+        positions[flight, 0] = HOOP
+        heights[flight] = 11
+    positions[80:, 0] = 50
     players = pd.DataFrame({"player_number": range(10), "side": np.repeat([0, 1], 5)})
     players = players.assign(
         provider_player_id=players.index.astype(str), provider_team_id=players.side.astype(str)
@@ -69,16 +71,25 @@ def test_one_tape_holds_a_miss_a_put_back_with_a_foul_and_a_turnover():
         columns=["game_clock", "terminal_id", "provider_player_id", "provider_team_id", "points"],
     )
     plays = plays.assign(period=1, is_foul=plays.terminal_id == 2)
-    cuts = list(cut_game([Tape(1, 700, np.arange(10), at, heights, heights)], plays, players))
+    segments = list(
+        segment_game([Tape(1, 700, np.arange(10), positions, heights, heights)], plays, players)
+    )
     assert [
-        (c.side, c.terminal_id, c.points, c.lead, round(700 - c.tape.game_clock, 1), len(c.tape.at))
-        for c in cuts
+        (
+            s.side,
+            s.terminal_id,
+            s.points,
+            s.lead,
+            round(700 - s.tape.game_clock, 1),
+            len(s.tape.positions),
+        )
+        for s in segments
     ] == [
         (0, Terminal.FIELD_GOAL_ATTEMPT, 3, 0, 0, 21),
         (0, Terminal.FIELD_GOAL_ATTEMPT, 3, 0, 5.4, 14),
         (1, Terminal.TURNOVER, 0, -3, 9.4, 33),
     ]
-    assert cuts[2].fouls.tolist() == [0, 0, 1] + [0] * 7
+    assert segments[2].fouls.tolist() == [0, 0, 1] + [0] * 7
 
 
 def test_a_frame_table_is_turned_and_brought_to_five_frames_a_second():

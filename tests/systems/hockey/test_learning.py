@@ -72,7 +72,7 @@ def test_impact_is_the_change_in_the_acting_teams_q(chain):
     state, events = chain
     impact = impacts(events, np.vstack([VALUES, np.eye(3)])[state])
     assert impact[(state == 5) & (np.roll(state, 1) == 2)] == pytest.approx(1 - VALUES[2, 0])
-    is_first = events.begins(events.episode)
+    is_first = events.changes(events.episode)
     assert impact[(state == 4) & (np.roll(state, 1) == 0) & ~is_first] == pytest.approx(
         VALUES[4, 1] - VALUES[0, 1]
     )

@@ -11,7 +11,7 @@ from tests.marks import needs_real_data
 from touchline.core.errors import TouchlineError
 from touchline.etl.documents import Document, open_documents
 from touchline.etl.feed import FeedError
-from touchline.systems.hockey.readers.events import read
+from touchline.systems.hockey.readers.files import read
 from touchline.systems.hockey.readers.salaries import read_salaries
 from touchline.systems.hockey.vocabulary import HockeyAction
 

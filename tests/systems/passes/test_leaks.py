@@ -9,8 +9,8 @@ import pytest
 from support.feeds import skillcorner
 from tests.marks import needs_real_data
 from touchline.systems.passes.job import read_frames
-from touchline.systems.passes.models.features import describe
-from touchline.systems.passes.models.receiver import intended
+from touchline.systems.passes.models.features import pass_features
+from touchline.systems.passes.models.receiver import intended_targets
 from touchline.systems.passes.models.tactics import CONTEXTS, state_of_play
 from touchline.systems.passes.readers.alignment import Period
 
@@ -25,7 +25,7 @@ def frames(valued):
 
 def test_features_ignore_a_passs_ending_and_all_that_follows(frames):
     row = np.flatnonzero(frames.is_pass)[[100]]
-    target, block = intended(frames)[0][row], np.zeros(len(frames.seq), int)
+    target, block = intended_targets(frames)[0][row], np.zeros(len(frames.seq), int)
     past = replace(
         frames,
         **{
@@ -36,26 +36,26 @@ def test_features_ignore_a_passs_ending_and_all_that_follows(frames):
     past.led_to_shot[-1] ^= True
     past.end[-1], past.receiver_number[-1] = 30j, -1
     pd.testing.assert_frame_equal(
-        describe(past, block, row, target), describe(frames, block, row, target)
+        pass_features(past, block, row, target), pass_features(frames, block, row, target)
     )
 
 
 def test_targets_named_only_for_completed_passes_are_not_used(frames):
-    assert (intended(frames)[0][frames.is_pass] >= 0).all()
+    assert (intended_targets(frames)[0][frames.is_pass] >= 0).all()
     biased = replace(frames, target_number=np.where(frames.is_completed, frames.target_number, -1))
-    assert (intended(biased)[0] == -1).all()
-    arrived = frames.at[np.arange(len(frames.seq)), frames.slot(frames.target_number)]
+    assert (intended_targets(biased)[0] == -1).all()
+    arrived = frames.positions[np.arange(len(frames.seq)), frames.slot(frames.target_number)]
     biased = replace(biased, end=np.where(frames.is_completed, arrived, np.nan))
-    assert (intended(biased)[0] == -1).all()
+    assert (intended_targets(biased)[0] == -1).all()
 
 
 def test_a_target_is_inferred_without_regard_to_who_got_the_ball(frames):
     unnamed = replace(frames, target_number=np.full(len(frames.seq), -1), end=frames.ball + 10)
-    target, is_inferred = intended(unnamed)
+    target, is_inferred = intended_targets(unnamed)
     flipped = replace(
         unnamed, is_completed=~frames.is_completed, receiver_number=frames.actor_number
     )
-    assert is_inferred and (target == intended(flipped)[0]).all()
+    assert is_inferred and (target == intended_targets(flipped)[0]).all()
 
 
 def test_velocities_come_from_earlier_frames():
@@ -75,7 +75,7 @@ def test_a_counter_attack_is_known_only_once_it_has_run(frames):
         [0, 2, 4, 7, 14, 22],
         True,
     )
-    play.at[np.arange(count), play.actor] = [0, -30, -26, 0, -5, 30]
+    play.positions[np.arange(count), play.actor] = [0, -30, -26, 0, -5, 30]
     assert [CONTEXTS[id] for id in state_of_play(play).context] == [
         *["build_up", "unstructured", "unstructured", "counter_attack", "build_up", "build_up"]
     ]

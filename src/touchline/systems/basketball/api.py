@@ -82,7 +82,10 @@ class Basketball(GamesApi[Rows]):
         return self._ask(what_if, name, instead)
 
     def sketch(self, play: dict[str, Any]) -> dict[str, Any]:
-        """By frame: the ball, the five and their ghosts; the holder; and the expected points."""
+        """Play a sketch against the ghosts.
+
+        Returns, by frame, where everyone is, who has the ball, and his shot's expected points.
+        """
         from touchline.systems.basketball.sketching import answerer
 
         with reading(self.engine) as connection:

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -20,14 +21,18 @@ from touchline.systems.basketball.models.micro_actions import micro_actions
 from touchline.systems.basketball.models.possession import Possession
 from touchline.systems.basketball.possessions import read_possessions
 from touchline.systems.basketball.readers import files
-from touchline.systems.basketball.readers.pairing import cut_due_games
-from touchline.systems.shared import judging, trained
+from touchline.systems.basketball.readers.pairing import segment_pending_games
+from touchline.systems.shared import evaluation, model_store
 from touchline.systems.shared.job import System, warn_if_outgrown
-from touchline.systems.shared.learning import Trained
+from touchline.systems.shared.training import TrainedModel
+
+if TYPE_CHECKING:  # these load PyTorch
+    from touchline.systems.basketball.models.deephoops import DeepHoops
+    from touchline.systems.basketball.models.ghosts import Ghosts
 
 NAME = "basketball"
 MODELS = "deephoops", "ghosts"
-FEWEST_POSSESSIONS = 50
+MIN_POSSESSIONS = 50
 MAX_FRAMES = 2_000_000  # to learn from, of the latest games: about 150 whole ones, in 2 GB
 _GAMES = """
     select game_id, provider || provider_match_id as name, is_selected, valued_by,
@@ -40,11 +45,6 @@ _GAMES = """
 log = logging.getLogger(__name__)
 
 
-def _cut_new_games(engine: sa.Engine) -> None:
-    with writing(engine) as connection:
-        cut_due_games(connection)
-
-
 def fit(
     engine: sa.Engine,
     progress: Progress,
@@ -53,146 +53,170 @@ def fit(
     seed: int = 0,
     steps: int | None = None,
 ) -> list[str]:
-    """Train whichever model is missing, then value the games that it has not valued."""
+    """Train each of MODELS that is missing, or only `model`, and value the games that it has not.
+
+    `retrain` and `steps` each force new training, after which every game is valued again. Returns
+    the names of the models that valued any game.
+    """
     if model not in (None, *MODELS):
         raise TouchlineError(f"the model is one of {', '.join(MODELS)}")
     require_extra("deep", "basketball")
-    done = []
+    used = []
     for name in [model] if model else MODELS:
         with reading(engine) as connection:
-            is_due = retrain or steps or not trained.find(connection, NAME, name)
+            must_train = retrain or steps or not model_store.find(connection, NAME, name)
         # Training takes minutes, and so holds no lock.
-        fresh = _train(engine, name, progress, seed, steps) if is_due else {}
+        new_models = _train(engine, name, progress, seed, steps) if must_train else {}
+
         with writing(engine) as connection:
-            for part, learned in fresh.items():
-                trained.save(connection, NAME, part, learned)
-            games = _games(connection, name)
-            due = [
-                game for game in games.to_dict("records") if fresh or name not in game["valued_by"]
-            ]
-            if due and (stored := trained.find(connection, NAME, name)):
-                warn_if_outgrown(NAME, stored, (games.frames.cumsum() <= MAX_FRAMES).sum())
-                value = _valuer(connection, name, stored)
-                for number, game in enumerate(due):
-                    progress(f"Valuing games by {name}", number, len(due))
-                    value(read_possessions(connection, [game["game_id"]]))
-                    marks = {"valued_by": sorted({*game["valued_by"], name})}
-                    connection.execute(
-                        tables.games.update().filter_by(game_id=game["game_id"]), marks
-                    )
-                done.append(name)
-    return done
+            for new_name, new_model in new_models.items():
+                model_store.save(connection, NAME, new_name, new_model)
+            games = _games_for(connection, name)
+            pending = games.to_dict("records")
+            if not new_models:
+                pending = [game for game in pending if name not in game["valued_by"]]
+            if pending and (stored := model_store.find(connection, NAME, name)):
+                warn_if_outgrown(NAME, stored, len(_within_frame_limit(games)))
+                _value_games(connection, name, stored, pending, progress)
+                used.append(name)
+    return used
 
 
-def _games(connection: sa.Connection, model: str) -> pd.DataFrame:
-    """A clip that was kept for its outcome gives that away by its length."""
+def _segment_new_games(engine: sa.Engine) -> None:
+    with writing(engine) as connection:
+        segment_pending_games(connection)
+
+
+def _games_for(connection: sa.Connection, model: str) -> pd.DataFrame:
+    """The games that this model may see, the latest first.
+
+    DeepHoops may not see clips that were selected by their outcome, which their length gives away.
+    """
     games = frame(connection, _GAMES)
     return games[~games.is_selected.astype(bool)] if model == "deephoops" else games
 
 
+def _within_frame_limit(games: pd.DataFrame) -> pd.DataFrame:
+    return games[games.frames.cumsum() <= MAX_FRAMES]
+
+
 def _train(
     engine: sa.Engine, name: str, progress: Progress, seed: int, steps: int | None
-) -> dict[str, Trained]:
+) -> dict[str, TrainedModel]:
+    """The models to store, by name: none if there is too little data.
+
+    The shot model is trained with the ghosts, whose ratings need it.
+    """
     from touchline.systems.basketball.models import deephoops, ghosts
     from touchline.systems.shared import networks  # loads PyTorch
 
     with reading(engine) as connection:
-        games = _games(connection, name)
-        games = games[games.frames.cumsum() <= MAX_FRAMES]
+        games = _within_frame_limit(_games_for(connection, name))
+        # Whole games and selected clips each give their share of the held-out games.
         is_held_out = np.zeros(len(games), bool)
         for rows in games.groupby("is_selected").indices.values():
-            is_held_out[rows] = judging.held_out(games.name.iloc[rows].tolist())
-        taught = games.game_id[~is_held_out].tolist()
-        lessons = read_possessions(connection, taught)
-        unseen = read_possessions(connection, games.game_id[is_held_out].tolist())
-    useful = [p for p in lessons if name == "ghosts" or (p.terminal and not np.isnan(p.points))]
-    if len(useful) < FEWEST_POSSESSIONS or not unseen:
-        needs = (
-            ""
-            if name == "ghosts"
-            else " with their terminal actions and points, not selected by outcome"
-        )
-        log.warning(
-            "Not training %s: it takes two games and %d possessions%s.",
-            name,
-            FEWEST_POSSESSIONS,
-            needs,
-        )
-        return {}
+            is_held_out[rows] = evaluation.held_out(games.name.iloc[rows].tolist())
+        training_ids = games.game_id[~is_held_out].tolist()
+        training = read_possessions(connection, training_ids)
+        held_out = read_possessions(connection, games.game_id[is_held_out].tolist())
+
+    usable, needs = training, ""
     if name == "deephoops":
-        hoops = deephoops.train(lessons, progress, seed, steps)
-        return {
-            name: Trained(
-                hoops.learned, hoops.scores(unseen), taught, networks.weights_of(hoops.network)
-            )
-        }
-    five = ghosts.train(lessons, progress, seed, steps)
-    roles = {"roles": [[role.real, role.imag] for role in five.roles.tolist()]}
-    shot_model = shots.learn(lessons) or {}
-    return {
-        name: Trained(roles, five.scores(unseen), taught, networks.weights_of(five.network)),
-        "shots": Trained(
-            shot_model, shots.scores(shot_model, unseen) if shot_model else (), taught
-        ),
-    }
+        usable = [possession for possession in training if possession.has_outcome]
+        needs = " with their terminal actions and points, not selected by outcome"
+    if len(usable) < MIN_POSSESSIONS or not held_out:
+        message = "Not training %s: it takes two games and %d possessions%s."
+        log.warning(message, name, MIN_POSSESSIONS, needs)
+        return {}
 
-
-def _valuer(
-    connection: sa.Connection, name: str, stored: Trained
-) -> Callable[[Sequence[Possession]], None]:
-    """A function that stores what the model makes of one game's possessions."""
-    from touchline.systems.basketball.models import deephoops, defending, ghosts
-
+    train = deephoops.train if name == "deephoops" else ghosts.train
+    model = train(training, progress, seed, steps)
+    weights = networks.dump_weights(model.network)
+    models = {name: TrainedModel(model.learned, model.scores(held_out), training_ids, weights)}
     if name == "ghosts":
-        five, shot_model = (
-            ghosts.Ghosts.of(stored),
-            trained.load(connection, NAME, "shots").learned,
-        )
-        return lambda game: _replace(
-            connection, tables.defence, game, defending.against_ghosts(five, shot_model, game)
-        )
-    hoops = deephoops.DeepHoops.of(stored)
-
-    def value(game: Sequence[Possession]) -> None:
-        points = hoops.expected_points(game)
-        connection.execute(tables.values.delete().filter_by(game_id=game[0].game_id))
-        values = {"game_id": game[0].game_id, "possession": np.array([p.number for p in game])}
-        frames = np.array(list(map(len, game)))
-        copy_columns(
-            connection,
-            tables.values,
-            values | {"expected_points": Ragged(np.concatenate(points), frames)},
-        )
-        actions = (
-            {
-                "possession": possession.number,
-                "frame": it.start + 1,
-                "action": it.action,
-                "player_number": possession.player_numbers[it.attacker],
-                "value": own[it.end] - own[it.start],
-            }
-            for possession, own in zip(game, points, strict=True)
-            for it in micro_actions(possession)
-        )
-        _replace(connection, tables.actions, game, actions)
-
-    return value
+        shot_model = shots.train(training) or {}
+        scores = shots.scores(shot_model, held_out) if shot_model else []
+        models["shots"] = TrainedModel(shot_model, scores, training_ids)
+    return models
 
 
-def _replace(
+def _value_games(
     connection: sa.Connection,
-    table: sa.Table,
-    game: Sequence[Possession],
-    rows: Iterable[dict[str, Any]],
+    name: str,
+    stored: TrainedModel,
+    games: Sequence[dict[Any, Any]],
+    progress: Progress,
 ) -> None:
-    connection.execute(table.delete().filter_by(game_id=game[0].game_id))
-    if len(found := pd.DataFrame(rows)):
-        columns = {str(name): column.to_numpy() for name, column in found.items()}
-        copy_columns(
-            connection,
-            table,
-            columns | {"game_id": game[0].game_id, "seq": np.arange(1, len(found) + 1)},
+    """Store what the model `name` makes of each game, and mark the game as valued by it."""
+    from touchline.systems.basketball.models.deephoops import DeepHoops
+    from touchline.systems.basketball.models.ghosts import Ghosts
+
+    store: Callable[[sa.Connection, int, Sequence[Possession]], None]
+    if name == "ghosts":
+        shot_model = model_store.load(connection, NAME, "shots").learned
+        store = partial(_store_defence, Ghosts.from_stored(stored), shot_model)
+    else:
+        store = partial(_store_offence, DeepHoops.from_stored(stored))
+    for done, game in enumerate(games):
+        progress(f"Valuing games by {name}", done, len(games))
+        game_id = game["game_id"]
+        store(connection, game_id, read_possessions(connection, [game_id]))
+        valued_by = sorted({*game["valued_by"], name})
+        connection.execute(
+            tables.games.update().filter_by(game_id=game_id), {"valued_by": valued_by}
         )
 
 
-SYSTEM = System(NAME, files.FORMAT, tables.games, fit, _cut_new_games)
+def _store_defence(
+    ghosts: "Ghosts",
+    shot_model: dict[str, Any],
+    connection: sa.Connection,
+    game_id: int,
+    possessions: Sequence[Possession],
+) -> None:
+    from touchline.systems.basketball.models.defending import against_ghosts
+
+    rows = against_ghosts(ghosts, shot_model, possessions)
+    _replace_rows(connection, tables.defence, game_id, rows)
+
+
+def _store_offence(
+    model: "DeepHoops", connection: sa.Connection, game_id: int, possessions: Sequence[Possession]
+) -> None:
+    """Store each frame's expected points, and their change over each pass, screen and cut."""
+    points_by_possession = model.expected_points(possessions)
+    frames = np.array([len(possession) for possession in possessions])
+    values = {
+        "game_id": game_id,
+        "possession": np.array([possession.number for possession in possessions]),
+        "expected_points": Ragged(np.concatenate(points_by_possession), frames),
+    }
+    connection.execute(tables.values.delete().filter_by(game_id=game_id))
+    copy_columns(connection, tables.values, values)
+
+    actions = []
+    for possession, points in zip(possessions, points_by_possession, strict=True):
+        for found in micro_actions(possession):
+            row = {
+                "possession": possession.number,
+                "frame": found.start + 1,  # SQL counts from 1
+                "action": found.action,
+                "player_number": possession.player_numbers[found.attacker],
+                "value": points[found.end] - points[found.start],
+            }
+            actions.append(row)
+    _replace_rows(connection, tables.actions, game_id, actions)
+
+
+def _replace_rows(
+    connection: sa.Connection, table: sa.Table, game_id: int, rows: Iterable[dict[str, Any]]
+) -> None:
+    connection.execute(table.delete().filter_by(game_id=game_id))
+    new = pd.DataFrame(rows)
+    if len(new):
+        columns = {str(name): column.to_numpy() for name, column in new.items()}
+        keys = {"game_id": game_id, "seq": np.arange(1, len(new) + 1)}
+        copy_columns(connection, table, columns | keys)
+
+
+SYSTEM = System(NAME, files.FORMAT, tables.games, fit, after_loading=_segment_new_games)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from touchline.sql.copy import read_arrays
 from touchline.systems.basketball.models.possession import Possession
-from touchline.systems.basketball.vocabulary import HOOP
+from touchline.systems.basketball.vocabulary import HOOP, PLAYERS, SLOTS
 
 _SOURCE = """
     unnest(cast(%(games)s as integer[])) with ordinality as wanted (game_id, place)
@@ -20,43 +20,54 @@ _FACTS = """
     coalesce(points, 'nan') as points, coalesce(shot_points, 'nan') as shot_points,
     coalesce(lead, 'nan') as lead, coalesce(game_clock, 'nan') as game_clock
 """
-_ARRAYS = {"xs": "f4", "ys": "f4", "holders": "i2"} | dict.fromkeys(
-    ["heights", "shot_clocks", "fouls", "minutes_played"], "f4"
-)
-_PLAYERS = sa.text("""
+_ARRAYS = {
+    "xs": "f4",
+    "ys": "f4",
+    "holders": "i2",
+    "heights": "f4",
+    "shot_clocks": "f4",
+    "fouls": "f4",
+    "minutes_played": "f4",
+}
+_PLAYER_IDS = sa.text("""
     select game_id, player_number, provider_player_id from store.basketball_players
     where game_id = any(:games)
 """)
 
 
 def read_possessions(connection: sa.Connection, game_ids: Sequence[int]) -> list[Possession]:
-    """In the order of the games given."""
+    """Every possession of these games, in the order of `game_ids` and then of play."""
     games = {"games": list(map(int, game_ids))}
     rows = connection.exec_driver_sql(f"select {_FACTS} from {_SOURCE}", games).all()
-    ids = {(game, number): id for game, number, id in connection.execute(_PLAYERS, games)}
-    x, y, holders, heights, clocks, fouls, minutes = read_arrays(
+    ids = {(game, number): id for game, number, id in connection.execute(_PLAYER_IDS, games)}
+    # Each of these holds every possession's array, end to end.
+    x, y, holders, heights, shot_clocks, fouls, minutes = read_arrays(
         connection, _ARRAYS, _SOURCE, **games
     )
-    at, end, found = (x + 1j * y - HOOP).reshape(-1, 11), 0, []
-    for place, row in enumerate(rows):
-        frames, ten = slice(end, end := end + row.frames), slice(10 * place, 10 * place + 10)
+    positions = (x + 1j * y - HOOP).reshape(-1, SLOTS)
+    possessions = []
+    first_frame = 0
+    for index, row in enumerate(rows):
+        frames = slice(first_frame, first_frame + row.frames)
+        players = slice(PLAYERS * index, PLAYERS * (index + 1))
         possession = Possession(
-            at[frames],
-            holders[frames],
-            heights[frames],
-            clocks[frames],
-            row.game_clock,
-            row.lead,
-            fouls[ten],
-            minutes[ten],
-            row.game_id,
-            row.possession,
-            [f"{row.provider}:{ids[row.game_id, number]}" for number in row.player_numbers],
-            np.array(row.player_numbers),
-            row.terminal_id,
-            row.points,
-            row.shot_points,
-            row.is_selected,
+            positions=positions[frames],
+            holders=holders[frames],
+            heights=heights[frames],
+            shot_clocks=shot_clocks[frames],
+            game_clock=row.game_clock,
+            lead=row.lead,
+            fouls=fouls[players],
+            minutes_played=minutes[players],
+            game_id=row.game_id,
+            number=row.possession,
+            players=[f"{row.provider}:{ids[row.game_id, n]}" for n in row.player_numbers],
+            player_numbers=np.array(row.player_numbers),
+            terminal=row.terminal_id,
+            points=row.points,
+            shot_points=row.shot_points,
+            is_selected=row.is_selected,
         )
-        found.append(possession)
-    return found
+        possessions.append(possession)
+        first_frame = frames.stop
+    return possessions

@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from touchline.analytics.lookup import find_among
 from touchline.core.errors import TouchlineError
 from touchline.core.results import ResultSet
-from touchline.systems.shared import trained
-from touchline.systems.shared.listing import Floor, Ranking, Selection
+from touchline.systems.shared import model_store
+from touchline.systems.shared.listing import Minimum, Ranking, Selection
 
-OFFENCE = "points_added", "by_passes", "by_screens", "by_cuts"
-DEFENCE = "ghost_distance", "points_above_ghost"
+OFFENCE_MEASURES = "points_added", "by_passes", "by_screens", "by_cuts"
+DEFENCE_MEASURES = "ghost_distance", "points_above_ghost"
 _PLAYERS = sa.text("""
     select provider || ':' || provider_player_id as id, max(player) as name, null as full_name,
         string_agg(distinct team, ', ') as about
@@ -22,12 +22,14 @@ _PLAYERS = sa.text("""
 
 
 _ATTACKERS = Ranking(
-    "basketball_ratings", f"player, team, season, possessions, {', '.join(OFFENCE)}", OFFENCE
+    "basketball_ratings",
+    f"player, team, season, possessions, {', '.join(OFFENCE_MEASURES)}",
+    OFFENCE_MEASURES,
 )
 _DEFENDERS = Ranking(
     "basketball_ratings",
-    f"player, team, season, possessions_defended, shots_defended, {', '.join(DEFENCE)}",
-    DEFENCE,
+    f"player, team, season, possessions_defended, shots_defended, {', '.join(DEFENCE_MEASURES)}",
+    DEFENCE_MEASURES,
     is_lowest_first=True,
 )
 
@@ -35,39 +37,44 @@ _DEFENDERS = Ranking(
 def top(
     connection: sa.Connection, by: str, selection: Selection, min_possessions: int, limit: int
 ) -> ResultSet:
-    """The best `limit` attackers by one of OFFENCE."""
-    return _ATTACKERS.rows(connection, by, selection, Floor("possessions", min_possessions), limit)
+    """The best `limit` attackers by one of OFFENCE_MEASURES."""
+    return _ATTACKERS.rows(
+        connection, by, selection, Minimum("possessions", min_possessions), limit
+    )
 
 
 def defenders(
     connection: sa.Connection, by: str, selection: Selection, min_possessions: int, limit: int
 ) -> ResultSet:
-    """The `limit` defenders who are lowest by one of DEFENCE."""
-    floor = Floor("possessions_defended", min_possessions)
-    return _DEFENDERS.rows(connection, by, selection, floor, limit)
+    """The `limit` defenders who are lowest by one of DEFENCE_MEASURES."""
+    minimum = Minimum("possessions_defended", min_possessions)
+    return _DEFENDERS.rows(connection, by, selection, minimum, limit)
 
 
 def similar(connection: sa.Connection, name: str, limit: int = 10) -> ResultSet:
-    learned = trained.load(connection, "basketball", "deephoops").learned
-    known = embedded(connection, learned)
-    him = find_embedded(name, known)
-    places = dict(zip(learned["players"], np.array(learned["embeddings"]), strict=True))
-    rows = [
-        (p.name, p.about, float(np.linalg.norm(places[p.id] - places[him])), p.id)
-        for p in known
-        if p.id != him
-    ]
-    return ResultSet(
-        ["player", "team", "distance", "player_id"], sorted(rows, key=lambda row: row[2])[:limit]
-    )
+    """The `limit` players whose DeepHoops embeddings are nearest to his, by Euclidean distance."""
+    learned = model_store.load(connection, "basketball", "deephoops").learned
+    players = embedded_players(connection, learned)
+    player_id = find_embedded(name, players)
+    embeddings = dict(zip(learned["players"], np.array(learned["embeddings"]), strict=True))
+    others = [other for other in players if other.id != player_id]
+    distance = {
+        other.id: float(np.linalg.norm(embeddings[other.id] - embeddings[player_id]))
+        for other in others
+    }
+    nearest = sorted(others, key=lambda other: distance[other.id])[:limit]
+    rows = [(other.name, other.about, distance[other.id], other.id) for other in nearest]
+    return ResultSet(["player", "team", "distance", "player_id"], rows)
 
 
-def embedded(connection: sa.Connection, learned: dict[str, Any]) -> list[sa.Row[Any]]:
+def embedded_players(connection: sa.Connection, learned: dict[str, Any]) -> list[sa.Row[Any]]:
+    """The stored players who have an embedding in `learned`, which is DeepHoops' parameters."""
     ids = set(learned["players"])
     return [player for player in connection.execute(_PLAYERS) if player.id in ids]
 
 
 def find_embedded(name: str, known: list[sa.Row[Any]]) -> str:
+    """The id, as provider:id, of the one among `known` whom the user's `name` stands for."""
     try:
         return find_among("player", str(name), known)
     except TouchlineError as error:

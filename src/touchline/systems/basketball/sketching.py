@@ -11,7 +11,7 @@ import sqlalchemy as sa
 
 from touchline.core.errors import TouchlineError
 from touchline.core.extras import require_extra
-from touchline.systems.shared import trained
+from touchline.systems.shared import model_store
 
 MAX_BODY = 1 << 20
 _PAGES = {
@@ -24,24 +24,27 @@ Answerer = Callable[[bytes], dict[str, Any]]
 
 
 def answerer(connection: sa.Connection) -> Answerer:
-    """A function from a sketch's JSON to the ghosts' response."""
+    """Load the models, and return a function from a sketch's JSON to the ghosts' response."""
     require_extra("deep", "sketching")
     from touchline.systems.basketball.models.ghosts import Ghosts
     from touchline.systems.basketball.models.sketch import read_sketch, respond
 
-    ghosts = Ghosts.of(trained.load(connection, "basketball", "ghosts"))
-    shot_model = trained.load(connection, "basketball", "shots").learned
+    ghosts = Ghosts.from_stored(model_store.load(connection, "basketball", "ghosts"))
+    shot_model = model_store.load(connection, "basketball", "shots").learned
     return lambda data: respond(read_sketch(data), ghosts, shot_model)
 
 
 def sketch_server(answer: Answerer, port: int) -> ThreadingHTTPServer:
+    """A server for the page, which passes each posted sketch to `answer`. Port 0 takes any free."""
+
     class Handler(BaseHTTPRequestHandler):
         timeout = 10
 
         def do_GET(self) -> None:
             if self._is_local():
-                if page := _PAGES.get(self.path):
-                    self._send(HTTPStatus.OK, page[1], (files(__package__) / page[0]).read_bytes())
+                if self.path in _PAGES:
+                    name, type = _PAGES[self.path]
+                    self._send(HTTPStatus.OK, type, (files(__package__) / name).read_bytes())
                 else:
                     self.send_error(HTTPStatus.NOT_FOUND)
 
@@ -64,7 +67,7 @@ def sketch_server(answer: Answerer, port: int) -> ThreadingHTTPServer:
             """A line for each stroke of the pen would help nobody."""
 
         def _is_local(self) -> bool:
-            """Another site could point its own name at this machine."""
+            """Refuse any other host name, since another site could point its own at loopback."""
             is_local = self.headers.get("Host", "").partition(":")[0] in ("127.0.0.1", "localhost")
             if not is_local:
                 self.send_error(HTTPStatus.FORBIDDEN)

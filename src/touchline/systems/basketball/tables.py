@@ -9,7 +9,7 @@ from touchline.systems.basketball.vocabulary import Terminal
 from touchline.systems.shared.tables import games_table, part_of
 
 
-def _frames() -> list[sa.Column[object]]:
+def _frame_columns() -> list[sa.Column[object]]:
     reals = "xs", "ys", "heights", "shot_clocks"
     numbers = required("player_numbers", ARRAY(sa.SmallInteger))
     return [numbers, *(required(name, ARRAY(sa.REAL)) for name in reals)]
@@ -41,7 +41,7 @@ tapes = part_of(
     required("period", sa.SmallInteger),
     required("game_clock", sa.REAL),
     required("frames", sa.Integer),
-    *_frames(),
+    *_frame_columns(),
 )
 
 logs = games_table("basketball_logs")
@@ -71,7 +71,7 @@ possessions = part_of(
     optional("shot_points", sa.REAL),
     optional("lead", sa.REAL),
     required("frames", sa.Integer),
-    *_frames(),
+    *_frame_columns(),
     required("holders", ARRAY(sa.SmallInteger)),
     required("fouls", ARRAY(sa.REAL)),
     required("minutes_played", ARRAY(sa.REAL)),

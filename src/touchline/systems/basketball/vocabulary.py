@@ -2,11 +2,16 @@
 
 from enum import IntEnum
 
-RATE = 5  # stored frames a second
+FRAME_RATE = 5  # stored frames a second
 COURT = 94 + 50j
 HOOP = 88.75 + 25j  # which the offence attacks, once stored
-# A frame has the ball, the offence and the defence.
-BALL, OFFENCE, DEFENCE = 0, slice(1, 6), slice(6, 11)
+TEAM_SIZE = 5
+PLAYERS = 2 * TEAM_SIZE
+# A frame has a slot for the ball, then one for each attacker, then one for each defender.
+SLOTS = 1 + PLAYERS
+BALL = 0
+OFFENCE = slice(1, 1 + TEAM_SIZE)
+DEFENCE = slice(1 + TEAM_SIZE, SLOTS)
 
 
 class Terminal(IntEnum):

@@ -1,1 +1,1 @@
-"""Questions about hockey players, and their pictures."""
+"""Ice hockey: events in, and each skater's Goal Impact Metric (GIM) out."""

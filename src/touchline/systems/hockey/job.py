@@ -2,14 +2,13 @@
 
 import logging
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
+from touchline.core.arrays import Array
 from touchline.core.errors import TouchlineError
 from touchline.core.extras import require_extra
 from touchline.core.names import pick_season
@@ -20,15 +19,15 @@ from touchline.sql.frames import frame
 from touchline.sql.schema import reading, writing
 from touchline.systems.hockey import tables
 from touchline.systems.hockey.models import baselines
-from touchline.systems.hockey.models.events import Events, impacts
-from touchline.systems.hockey.readers import events as reader
+from touchline.systems.hockey.models.events import AWAY, HOME, NEITHER, OUTCOMES, Events, impacts
+from touchline.systems.hockey.readers import files
 from touchline.systems.hockey.readers.salaries import read_salaries
-from touchline.systems.shared import judging, trained
+from touchline.systems.shared import evaluation, model_store
 from touchline.systems.shared.job import System, warn_if_outgrown
-from touchline.systems.shared.learning import HeldOutScore, Trained
+from touchline.systems.shared.training import HeldOutScore, TrainedModel
 
 NAME = "hockey"
-FEWEST_GAMES = 5
+MIN_GAMES = 5
 GAMES_AT_ONCE = 500
 _TYPES = {sa.Boolean: "b1", sa.SmallInteger: "i2", sa.Integer: "i4", sa.REAL: "f4"}
 _GAMES = """
@@ -47,35 +46,41 @@ def fit(
     seed: int = 0,
     steps: int | None = None,
 ) -> list[str]:
-    """Train a model for each provider that has none, then value the games that have no values."""
+    """Train a model for each provider that has none, then value the games that have no values.
+
+    `retrain`, `season` and `steps` each force new training, after which every game is valued again.
+    Returns the names of the models that valued any game.
+    """
     require_extra("deep", "the Goal Impact Metric")
     with reading(engine) as connection:
-        games = frame(connection, _GAMES)
-    chosen = games.season.isin(pick_season(season, games.season) if season else games.season)
-    done = []
-    for provider, own in games.groupby("provider"):
-        model = f"gim {provider}"
+        all_games = frame(connection, _GAMES)
+    seasons = pick_season(season, all_games.season) if season else all_games.season
+    used = []
+    for provider, games in all_games.groupby("provider"):
+        name = f"gim {provider}"
         with reading(engine) as connection:
-            is_due = retrain or season or steps or not trained.find(connection, NAME, model)
-        # Training takes minutes, and so holds no lock.
-        fresh = (
-            _train(engine, own, chosen[own.index], progress, seed, steps)
-            if is_due and chosen[own.index].any()
-            else None
-        )
+            must_train = retrain or season or steps or not model_store.find(connection, NAME, name)
+        is_in_season = games.season.isin(seasons)
+        new_model = None
+        if must_train and is_in_season.any():
+            # Training takes minutes, and so holds no lock.
+            new_model = _train(engine, games, is_in_season, progress, seed, steps)
+
         with writing(engine) as connection:
-            if fresh:
-                trained.save(connection, NAME, model, fresh)
-            due = frame(connection, _GAMES).query("provider == @provider")
-            due = due if fresh else due[~due.is_rated]
-            if len(due) and (stored := trained.find(connection, NAME, model)):
-                _value(connection, stored, due.game_id.tolist(), progress)
-                warn_if_outgrown(NAME, stored, len(own))
-                done.append(model)
-    return done
+            pending = frame(connection, _GAMES).query("provider == @provider")
+            if new_model:
+                model_store.save(connection, NAME, name, new_model)
+            else:
+                pending = pending[~pending.is_rated]
+            if len(pending) and (model := model_store.find(connection, NAME, name)):
+                _value_games(connection, model, pending.game_id.tolist(), progress)
+                warn_if_outgrown(NAME, model, len(games))
+                used.append(name)
+    return used
 
 
 def import_salaries(engine: sa.Engine, file: Path, decimal: str | None = None) -> int:
+    """Store a table of salaries, over any for the same player and season. Returns how many."""
     rows = read_salaries(file, decimal)
     if not rows:
         raise TouchlineError(f"{file}: no row has a salary")
@@ -85,7 +90,7 @@ def import_salaries(engine: sa.Engine, file: Path, decimal: str | None = None) -
 
 
 def read_events(connection: sa.Connection, game_ids: Sequence[int]) -> Events:
-    """In the order of the games given."""
+    """Every stored event of these games, in the order of `game_ids` and then of play."""
     types = {c.name: _TYPES[type(c.type)] for c in tables.events.c} | {"is_playoff": "b1"}
     columns = ", ".join(
         f"coalesce({name}, 'nan')" if name in ("x", "y") else name for name in types
@@ -103,47 +108,65 @@ def read_events(connection: sa.Connection, game_ids: Sequence[int]) -> Events:
 def _train(
     engine: sa.Engine,
     games: pd.DataFrame,
-    chosen: "pd.Series[bool]",
+    is_eligible: "pd.Series[bool]",
     progress: Progress,
     seed: int,
     steps: int | None,
-) -> Trained | None:
+) -> TrainedModel | None:
+    """Train on most of one provider's eligible games, and score on all its others.
+
+    Returns None if too few are eligible.
+    """
     from touchline.systems.hockey.models import gim  # loads PyTorch
 
-    if chosen.sum() < FEWEST_GAMES:
-        log.warning(
-            "Not training on %s: it takes %d finished games.", games.provider.iloc[0], FEWEST_GAMES
-        )
+    eligible = games[is_eligible]
+    if len(eligible) < MIN_GAMES:
+        provider = games.provider.iloc[0]
+        log.warning("Not training on %s: it takes %d finished games.", provider, MIN_GAMES)
         return None
-    taught = games[chosen][~judging.held_out(games.provider_match_id[chosen].tolist())]
+    training_ids = eligible.game_id[~evaluation.held_out(eligible.provider_match_id.tolist())]
     with reading(engine) as connection:
-        lessons = read_events(connection, taught.game_id.tolist())
-        unseen = read_events(connection, games.game_id.drop(taught.index).tolist())
-    weights = gim.train(lessons, progress, seed, steps)
-    rivals: dict[str, Any] = {
-        "lstm": lambda _, events: gim.q_values(weights, events),
-        "markov_game": baselines.markov_game,
-        "score_manpower": baselines.score_and_manpower,
-        "score_manpower_clock": partial(baselines.score_and_manpower, with_clock=True),
+        training = read_events(connection, training_ids.tolist())
+        held_out = read_events(connection, games.game_id.drop(training_ids.index).tolist())
+    weights = gim.train(training, progress, seed, steps)
+    forecasts = {
+        "lstm": gim.q_values(weights, held_out),
+        "markov_game": baselines.markov_game(training, held_out),
+        "score_manpower": baselines.score_and_manpower(training, held_out),
+        "score_manpower_clock": baselines.score_and_manpower(training, held_out, with_clock=True),
     }
-    is_open = ~unseen.is_goal  # a goal foretells itself
-    scores = [
-        HeldOutScore(name, measure.__name__, measure(q, unseen.next_goal[is_open]), len(q))
-        for name, rival in rivals.items()
-        for q in [rival(lessons, unseen)[is_open]]
-        for measure in (judging.log_loss, judging.calibration_error)
-    ]
+    scores = _score_forecasts(forecasts, held_out)
     losses = {score.candidate: score.value for score in scores if score.measure == "log_loss"}
-    if (best := min(losses, key=losses.__getitem__)) != "lstm":
+    best = min(losses, key=losses.__getitem__)
+    if best != "lstm":
         log.warning(
             "On held-out games the network does worse than %s, so do not trust its GIM.", best
         )
-    return Trained({"seed": seed, "steps": steps}, scores, taught.game_id.tolist(), weights)
+    return TrainedModel({"seed": seed, "steps": steps}, scores, training_ids.tolist(), weights)
 
 
-def _value(
-    connection: sa.Connection, model: Trained, game_ids: list[int], progress: Progress
+def _score_forecasts(forecasts: dict[str, Array], events: Events) -> list[HeldOutScore]:
+    """The log loss and calibration error of each candidate's Q, which is (events, OUTCOMES)."""
+    from sklearn.metrics import log_loss
+
+    is_scored = ~events.is_goal  # at a goal, the next goal is known
+    outcome = events.next_goal[is_scored]
+    scores = []
+    for candidate, forecast in forecasts.items():
+        q = forecast[is_scored]
+        # The network's rows sum to 1 only in single precision, and scikit-learn checks in double.
+        normalised = q / q.sum(axis=1, keepdims=True)
+        loss = log_loss(outcome, normalised, labels=range(OUTCOMES)) if len(q) else np.nan
+        error = evaluation.calibration_error(q, outcome)
+        scores.append(HeldOutScore(candidate, "log_loss", float(loss), len(q)))
+        scores.append(HeldOutScore(candidate, "calibration_error", error, len(q)))
+    return scores
+
+
+def _value_games(
+    connection: sa.Connection, model: TrainedModel, game_ids: list[int], progress: Progress
 ) -> None:
+    """Store Q and the impact at each event of these games, and each player's sum of impacts."""
     from touchline.systems.hockey.models import gim
 
     for table in (tables.values, tables.ratings):
@@ -153,18 +176,25 @@ def _value(
         events = read_events(connection, game_ids[start : start + GAMES_AT_ONCE])
         q = gim.q_values(model.weights, events)
         impact = impacts(events, q)
-        values = dict(zip(("q_home", "q_away", "q_neither"), q.T, strict=True)) | {"impact": impact}
-        copy_columns(
-            connection, tables.values, values | {"game_id": events.game_id, "seq": events.seq}
+        values = {
+            "game_id": events.game_id,
+            "seq": events.seq,
+            "q_home": q[:, HOME],
+            "q_away": q[:, AWAY],
+            "q_neither": q[:, NEITHER],
+            "impact": impact,
+        }
+        copy_columns(connection, tables.values, values)
+
+        by_event = pd.DataFrame(
+            {"game_id": events.game_id, "player_number": events.player_number, "gim": impact}
         )
-        keys = {"game_id": events.game_id, "player_number": events.player_number}
-        sums = pd.DataFrame(keys | {"gim": impact}).groupby(list(keys), as_index=False).sum()
-        copy_columns(
-            connection, tables.ratings, {name: np.asarray(sums[name]) for name in [*keys, "gim"]}
-        )
+        by_player = by_event.groupby(["game_id", "player_number"], as_index=False).sum()
+        ratings = {str(name): column.to_numpy() for name, column in by_player.items()}
+        copy_columns(connection, tables.ratings, ratings)
     connection.exec_driver_sql(
         "analyze store.hockey_games, store.hockey_players, store.hockey_ratings"
     )
 
 
-SYSTEM = System(NAME, reader.FORMAT, tables.games, fit)
+SYSTEM = System(NAME, files.FORMAT, tables.games, fit)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyBboxPatch, Rectangle
 from scipy.ndimage import gaussian_filter
 
+from touchline.core.arrays import Array
 from touchline.core.errors import TouchlineError
 from touchline.core.names import pick
 from touchline.core.plotting import COST, EARNED, FAINT, INK, drawing
@@ -15,6 +16,8 @@ from touchline.sql.frames import frame
 from touchline.systems.hockey.vocabulary import BLUE_LINE, GOAL_LINE, PERIOD_SECONDS, HockeyAction
 
 LENGTH, WIDTH, CORNER = 200, 85, 28  # feet
+SMOOTHING_FEET = 3
+MIN_DENSITY = 0.02  # events to the square foot, below which the ice is left blank
 _CELLS = """
     select round(x) as x, round(y) as y, count(*) as events,
         sum(case when is_home then q_home else q_away end) as q
@@ -26,21 +29,25 @@ _CELLS = """
 
 
 def plot_rink(connection: sa.Connection, action: str, file: Path) -> None:
-    """At five a side in the first two periods, where the clock matters little."""
+    """Draw the acting team's mean Q for an action, over the rink.
+
+    Only events at five a side in the first two periods count, where the clock matters little.
+    """
     action = pick("action", action, [name.lower() for name in HockeyAction.__members__])
     cells = frame(connection, _CELLS, action=action)
     if cells.empty:
         raise TouchlineError(f"no {action} has been valued; see `touchline hockey run`")
     edges = np.arange(LENGTH + 1) - LENGTH / 2, np.arange(WIDTH + 1) - WIDTH / 2
-    q, events = (
-        gaussian_filter(np.histogram2d(cells.x, cells.y, edges, weights=cells[name])[0], 3)
-        for name in ("q", "events")
-    )
+
+    def smoothed(column: str) -> Array:
+        totals = np.histogram2d(cells.x, cells.y, edges, weights=cells[column])[0]
+        return gaussian_filter(totals, SMOOTHING_FEET)
+
+    density = smoothed("events")
+    mean_q = smoothed("q") / np.where(density > MIN_DENSITY, density, np.nan)
     with drawing(file, (9, 4.4)) as axes:
-        mesh = axes.pcolormesh(
-            *edges, (q / np.where(events > 0.02, events, np.nan)).T, cmap="YlGnBu", rasterized=True
-        )
-        mesh.set_clip_path(_rink(axes))
+        mesh = axes.pcolormesh(*edges, mean_q.T, cmap="YlGnBu", rasterized=True)
+        mesh.set_clip_path(_draw_rink(axes))
         axes.figure.colorbar(mesh, shrink=0.7, label="Chance of the next goal")
         axes.set_title(
             f"The acting team's Q at a {action.replace('_', ' ')}, attacking to the right"
@@ -48,6 +55,7 @@ def plot_rink(connection: sa.Connection, action: str, file: Path) -> None:
 
 
 def plot_game(connection: sa.Connection, game_id: int, file: Path) -> None:
+    """Draw each side's chance of the next goal through a game, and name the scorers."""
     query = """
         select * from hockey_events join hockey_games using (game_id)
         where game_id = :game and is_rated order by seq
@@ -55,7 +63,8 @@ def plot_game(connection: sa.Connection, game_id: int, file: Path) -> None:
     events = frame(connection, query, game=game_id)
     if events.empty:
         raise TouchlineError(f"there is no rated game {game_id}")
-    game, minute = events.iloc[0], ((events.period - 1) * PERIOD_SECONDS + events.seconds) / 60
+    game = events.iloc[0]
+    minute = ((events.period - 1) * PERIOD_SECONDS + events.seconds) / 60
     with drawing(file, (10, 4)) as axes:
         lines = (
             (game.home_team, "q_home", EARNED),
@@ -75,7 +84,8 @@ def plot_game(connection: sa.Connection, game_id: int, file: Path) -> None:
         axes.set_title(f"{score}, {game.played_on:%d %b %Y}", pad=60)
 
 
-def _rink(axes: Axes) -> FancyBboxPatch:
+def _draw_rink(axes: Axes) -> FancyBboxPatch:
+    """Draw the rink's markings, in feet from centre ice. Returns the boards, to clip to."""
     corner = CORNER - LENGTH / 2, CORNER - WIDTH / 2
     size = LENGTH - 2 * CORNER, WIDTH - 2 * CORNER
     boards = FancyBboxPatch(corner, *size, f"round,pad={CORNER}", fill=False, color=INK)

@@ -2,11 +2,18 @@
 
 from enum import IntEnum
 
-PERIOD_SECONDS, OVERTIME_SECONDS = 1200, 300
-GOAL_LINE, BLUE_LINE = 89, 25  # feet from centre ice
+REGULATION_PERIODS = 3
+PERIOD_SECONDS = 1200
+REGULATION_SECONDS = REGULATION_PERIODS * PERIOD_SECONDS
+OVERTIME_SECONDS = 300
+# In feet from centre ice.
+GOAL_LINE = 89
+BLUE_LINE = 25
 
 
 class HockeyAction(IntEnum):
+    """What a player did at an event."""
+
     # The paper's thirteen.
     BLOCK = 1
     CARRY = 2
@@ -31,5 +38,5 @@ class HockeyAction(IntEnum):
     STOPPAGE = 20
 
 
-# Done to the team that has the puck.
+# The actions of the team without the puck.
 DEFENDING = HockeyAction.BLOCK, HockeyAction.CHECK, HockeyAction.SHOT_AGAINST

@@ -1,1 +1,1 @@
-"""Questions about passes, and their pictures."""
+"""Football with tracking: the risk and reward of each pass, and each team's formation."""

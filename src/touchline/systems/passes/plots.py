@@ -17,7 +17,10 @@ _LABEL = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none"
 
 
 def plot_pass(connection: sa.Connection, game_id: int, seq: int | None, file: Path) -> None:
-    """By default the match's completed pass of most reward."""
+    """Draw the frame of the pass `seq`, with the risk and reward of each option.
+
+    By default it is the match's completed pass of most reward.
+    """
     chosen = frame(
         connection,
         """
@@ -28,15 +31,14 @@ def plot_pass(connection: sa.Connection, game_id: int, seq: int | None, file: Pa
         seq=seq,
     )
     if chosen.empty:
-        raise TouchlineError(
-            f"game {game_id} has no valued pass{f' with seq {seq}' if seq else ''}"
-        )
+        which = f" with seq {seq}" if seq else ""
+        raise TouchlineError(f"game {game_id} has no valued pass{which}")
     played = chosen.iloc[0]
     query = "select * from pass_frames where game_id = :game and seq = :seq"
     players = frame(connection, query, game=game_id, seq=int(played.seq))
     players[["risk", "reward"]] = players[["risk", "reward"]].astype(float)
     with drawing(file, (10, 7)) as axes:
-        _pitch(axes)
+        _draw_pitch(axes)
         colours = np.where(players.is_attacker, EARNED, COST).tolist()
         axes.quiver(*(players[c] for c in ("x", "y", "vx", "vy")), color=colours, alpha=0.5,
                     angles="xy", scale_units="xy", scale=1, width=0.003)  # fmt: skip
@@ -65,6 +67,7 @@ def plot_pass(connection: sa.Connection, game_id: int, seq: int | None, file: Pa
 
 
 def plot_formations(connection: sa.Connection, game_id: int, file: Path) -> None:
+    """Draw both teams' roles, with and without the ball. An ellipse is one standard deviation."""
     roles = frame(connection, "select * from pass_formations where game_id = :game", game=game_id)
     if roles.empty:
         raise TouchlineError(f"game {game_id} has no formation; it takes frames of all eleven")
@@ -73,7 +76,7 @@ def plot_formations(connection: sa.Connection, game_id: int, file: Path) -> None
         whole.axis("off")
         for (team, has_ball), formation in roles.groupby(["team", "has_ball"]):
             axes = whole.inset_axes((0.5 * (not has_ball), 0.5 * (team == teams[0]), 0.5, 0.46))
-            _pitch(axes)
+            _draw_pitch(axes)
             colour = EARNED if has_ball else COST
             for _, role in formation.iterrows():
                 size = 2 * role.x_spread, 2 * role.y_spread
@@ -84,7 +87,7 @@ def plot_formations(connection: sa.Connection, game_id: int, file: Path) -> None
             axes.set_title(f"{team} {phase} the ball: {formation['shape'].iloc[0]}", fontsize=9)
 
 
-def _pitch(axes: Axes) -> None:
+def _draw_pitch(axes: Axes) -> None:
     length, width = PITCH_METRES
     Pitch(
         "skillcorner", pitch_length=length, pitch_width=width, line_color=FAINT, linewidth=1

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from touchline.core.results import ResultSet
 from touchline.sql.results import fetch
-from touchline.systems.shared.listing import Floor, Ranking, Selection
+from touchline.systems.shared.listing import Minimum, Ranking, Selection
 
 MEASURES = (
     "total_passes_added",
@@ -26,16 +26,18 @@ def top(
 ) -> ResultSet:
     """The best `limit` by one of MEASURES, with `min_minutes` in matches that have the measure."""
     minutes = "minutes" if by.lower().startswith("dangerous") else "risk_minutes"
-    return _PASSERS.rows(connection, by, selection, Floor(minutes, min_minutes), limit)
+    return _PASSERS.rows(connection, by, selection, Minimum(minutes, min_minutes), limit)
 
 
 def coefficients(connection: sa.Connection) -> ResultSet:
+    """Each feature's effect in the logistic models of risk and reward, the strongest first."""
     return fetch(
         connection, "select * from pass_coefficients order by model desc, abs(ln(odds_ratio)) desc"
     )
 
 
 def formations(connection: sa.Connection) -> ResultSet:
+    """Each team's shape in each match, with and without the ball."""
     return fetch(
         connection,
         """

@@ -51,7 +51,7 @@ class GamesApi(Api[Rows], ABC):
 
     @abstractmethod
     def _system(self) -> System:
-        """It is imported only now, since it loads pandas and the system's readers."""
+        """The system's record. Import it here, since it loads pandas and the readers."""
 
     def _run(
         self,

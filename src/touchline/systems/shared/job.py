@@ -13,10 +13,11 @@ from touchline.etl.loading.batch import load_paths
 from touchline.etl.provider import FeedFormat
 from touchline.jobs.runs import RunReport, recorded
 from touchline.sql.schema import writing
-from touchline.systems.shared.learning import Trained
 from touchline.systems.shared.storing import Game
+from touchline.systems.shared.training import TrainedModel
 
-OUTGROWN = 2.5  # about twice as many games, since some were held out
+# Stored games for each training game. This is about twice as many, since some were held out.
+OUTGROWN_RATIO = 2.5
 
 # Trains what is missing and rates what is new. Returns the names of the models that rated anything.
 Fit = Callable[[sa.Engine, Progress], list[str]]
@@ -45,8 +46,13 @@ def run(
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> RunReport:
-    """Load new files, then fit. Pass `paths=None` to skip loading, or `fit=None` the fit."""
-    command = "fit" if paths is None else "ingest" if fit is None else "run"
+    """Load new files, then fit. `paths=None` skips the loading, and `fit=None` skips the fit."""
+    if paths is None:
+        command = "fit"
+    elif fit is None:
+        command = "ingest"
+    else:
+        command = "run"
     with recorded(engine, f"{system.name} {command}", paths) as (run_id, report):
         if paths is not None:
             report.loading = load_paths(
@@ -65,19 +71,19 @@ def run(
     return report
 
 
-def warn_if_outgrown(system: str, model: Trained, games: int) -> None:
+def warn_if_outgrown(system: str, model: TrainedModel, games: int) -> None:
     """Log a warning if there are now many more `games` than the model was trained on.
 
     A network is trained by the first run, which may have had only a night's games.
     """
     trained_on = len(model.training_game_ids)
-    if games > OUTGROWN * trained_on:
+    if games > OUTGROWN_RATIO * trained_on:
         message = "The model learned from %d of %d games; see `touchline %s fit --retrain`."
         log.warning(message, trained_on, games, system)
 
 
 def remove(engine: sa.Engine, system: System, game_id: int) -> None:
-    """Delete a game, with all that was made of it."""
+    """Delete a game, with every value computed from it."""
     with writing(engine) as connection:
         if not connection.execute(system.games.delete().filter_by(game_id=game_id)).rowcount:
             raise TouchlineError(f"there is no game {game_id}")

@@ -24,11 +24,11 @@ class Selection(NamedTuple):
     position: str | None = None
 
 
-class Floor(NamedTuple):
-    """A player is listed only if this column is at least this much."""
+class Minimum(NamedTuple):
+    """A player is listed only if his `column` is at least `value`."""
 
     column: str
-    least: float
+    value: float
 
 
 @dataclass(frozen=True)
@@ -41,31 +41,32 @@ class Ranking:
     is_lowest_first: bool = False
 
     def rows(
-        self, connection: sa.Connection, by: str, selection: Selection, floor: Floor, limit: int
+        self, connection: sa.Connection, by: str, selection: Selection, minimum: Minimum, limit: int
     ) -> ResultSet:
-        """The best `limit` by the measure `by`."""
+        """The best `limit` players by the measure `by`, among those selected."""
         by = by.lower().replace("-", "_")
         if by not in self.measures:
             raise TouchlineError(f"rank by one of {', '.join(self.measures)}")
-        chosen = {name: text for name, text in selection._asdict().items() if text}
-        wanted = {name: self._meant(connection, name, text) for name, text in chosen.items()}
-        conditions = [f"{by} is not null", f"{floor.column} >= :floor"]
-        conditions += [f"{name} = any(:{name})" for name in wanted]
+        conditions = [f"{by} is not null", f"{minimum.column} >= :minimum"]
+        wanted = {}
+        for column, text in selection._asdict().items():
+            if text:
+                wanted[column] = self._matching_values(connection, column, text)
+                conditions.append(f"{column} = any(:{column})")
         query = f"""
             select {self.columns} from {self.view} where {" and ".join(conditions)}
             order by {by} {"asc" if self.is_lowest_first else "desc"}, player limit :limit
         """
-        found = fetch(connection, query, floor=floor.least, limit=limit, **wanted)
+        found = fetch(connection, query, minimum=minimum.value, limit=limit, **wanted)
         if found.rows:
             return found
         if not connection.scalar(sa.text(f"select count({by}) from {self.view}")):
             raise TouchlineError(f"nobody is rated by {by} yet; see this system's `run` and `fit`")
-        log.warning(
-            "Nobody has %g %s; try a lower floor.", floor.least, floor.column.replace("_", " ")
-        )
+        unit = minimum.column.replace("_", " ")
+        log.warning("Nobody has %g %s; try a lower floor.", minimum.value, unit)
         return found
 
-    def _meant(self, connection: sa.Connection, column: str, text: str) -> list[str]:
+    def _matching_values(self, connection: sa.Connection, column: str, text: str) -> list[str]:
         """The values of the column that the user's text stands for."""
         query = f"select distinct {column} from {self.view} where {column} is not null"
         known = connection.scalars(sa.text(query)).all()
@@ -73,6 +74,7 @@ class Ranking:
 
 
 def scores(connection: sa.Connection, system: str) -> ResultSet:
+    """The held-out scores of a system's models, with a row for each candidate and measure."""
     query = """
         select model, measure, candidate, value, sample_size from model_scores
         where system = :system order by model, measure, value

@@ -1,4 +1,4 @@
-"""A tracked match, or a game of another sport, into its own tables: whole or not at all."""
+"""Storing a tracked match, or a game of another sport, in its own tables: whole or not at all."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,14 @@ import sqlalchemy as sa
 
 from touchline.etl.documents import Document
 from touchline.etl.loading.deliveries import Completeness, Key, Outcome, Version, decide
+from touchline.etl.tabular.table import InputTable
 from touchline.sql.copy import copy_columns, encode_columns
+
+
+def key_in_table(rows: InputTable, id_field: str) -> Key:
+    """The key of the game in these rows of a generic table, whose provider column is optional."""
+    first = rows.take([0])
+    return Key(first.texts("provider")[0].lower() or "table", first.texts(id_field)[0])
 
 
 @dataclass
@@ -22,7 +29,10 @@ class Game:
     parts: Mapping[sa.Table, Mapping[str, Any]]
 
     def store(self, engine: sa.Engine, document: Document) -> Outcome:
-        """A re-issue keeps its game_id, and takes whatever was made of the old one away."""
+        """Store the game, unless a better delivery of it is stored already. Returns which it was.
+
+        A re-issue keeps the game_id, and deletes every value computed from the old delivery.
+        """
         parts = [
             encode_columns(table, {**rows, "game_id": 0}) for table, rows in self.parts.items()
         ]
@@ -31,9 +41,9 @@ class Game:
             stored = self.key.find(connection, self.table)
             version = Version.of([self.header, *parts], None, document, stored)
             # Only some sports' files say whether they reach the end.
-            had = Completeness.of(getattr(stored, "is_finished", True))
-            has = Completeness.of(self.header.get("is_finished", True))
-            outcome = decide(connection, self.table, version, stored, had, lambda: has)
+            old = Completeness.of(getattr(stored, "is_finished", True))
+            new = Completeness.of(self.header.get("is_finished", True))
+            outcome = decide(connection, self.table, version, stored, old, lambda: new)
             if not outcome.is_kept:
                 return outcome
 

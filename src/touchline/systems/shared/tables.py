@@ -1,4 +1,4 @@
-"""What passes, hockey and basketball share: how a game is delivered, and what was learned."""
+"""What passes, hockey and basketball share: the shape of a table of games, and trained models."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_
 
 
 def games_table(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    """A table with a row for each game: its key, the file that it came from, and `columns`."""
     return sa.Table(
         name,
         metadata,
@@ -27,7 +28,7 @@ def games_table(name: str, *columns: sa.Column[Any]) -> sa.Table:
 
 
 def part_of(games: sa.Table, name: str, *columns: sa.Column[Any]) -> sa.Table:
-    """Its rows go when their game is replaced or removed."""
+    """A table whose rows belong to one of `games`, and go when it is replaced or removed."""
     return sa.Table(name, metadata, key("game_id", sa.Integer, owned_by(games.c.game_id)), *columns)
 
 

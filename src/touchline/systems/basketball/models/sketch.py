@@ -6,15 +6,24 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from touchline.core.arrays import Array
 from touchline.core.errors import TouchlineError
 from touchline.systems.basketball.models import marking, shots
-from touchline.systems.basketball.models.ghosts import Ghosts
-from touchline.systems.basketball.models.possession import Array, Possession
-from touchline.systems.basketball.vocabulary import BALL, COURT, DEFENCE, HOOP, OFFENCE, RATE
+from touchline.systems.basketball.models.ghosts import Ghosts, Span
+from touchline.systems.basketball.models.possession import Possession
+from touchline.systems.basketball.vocabulary import (
+    BALL,
+    COURT,
+    DEFENCE,
+    FRAME_RATE,
+    HOOP,
+    OFFENCE,
+    SLOTS,
+)
 
 MAX_BYTES, MAX_SECONDS = 100_000, 24
 PASS_SPEED = 35  # feet a second
-SETTLING = 2 * RATE  # frames before the play, in which the ghosts find their places
+SETTLING_FRAMES = 2 * FRAME_RATE  # frames before the play, in which the ghosts find their places
 
 Point = tuple[
     Annotated[float, Meta(ge=0, le=COURT.real)], Annotated[float, Meta(ge=0, le=COURT.imag)]
@@ -24,17 +33,23 @@ Number = Annotated[int, Meta(ge=1, le=5)]
 
 
 class Player(Struct, forbid_unknown_fields=True):
+    """An attacker. After `start` seconds he runs his `route` at `speed` feet a second."""
+
     route: Annotated[list[Point], Meta(min_length=1)]
     start: Seconds = 0
     speed: Annotated[float, Meta(ge=1, le=25)] = 12
 
 
 class Pass(Struct, forbid_unknown_fields=True):
+    """A pass at `at` seconds, from whoever then has the ball to the player numbered `to`."""
+
     at: Seconds
     to: Number
 
 
 class Sketch(Struct, forbid_unknown_fields=True):
+    """A play as its JSON has it. Players are numbered from 1, and `ball` is who starts with it."""
+
     players: Annotated[list[Player], Meta(min_length=5, max_length=5)]
     ball: Number = 1
     passes: list[Pass] = []
@@ -42,6 +57,7 @@ class Sketch(Struct, forbid_unknown_fields=True):
 
 
 def read_sketch(data: bytes) -> Sketch:
+    """Parse and check a sketch's JSON. A fault raises an error that says where it is."""
     if len(data) > MAX_BYTES:
         raise TouchlineError(f"a sketch may have {MAX_BYTES} bytes")
     try:
@@ -51,55 +67,78 @@ def read_sketch(data: bytes) -> Sketch:
 
 
 def respond(sketch: Sketch, ghosts: Ghosts, shot_model: dict[str, Any] | None) -> dict[str, Any]:
-    """By frame: the eleven, the holder, and the expected points if he shot there and then."""
-    possession = acted(sketch)
-    possession.at[:, DEFENCE] = marking.marking_spots(possession.at[0])
-    [possession.at[:, DEFENCE]] = ghosts.roll_out([(possession, 0, len(possession))])
-    points = (
-        shots.expected_points(shot_model, possession, possession.at[:, DEFENCE])
-        if shot_model
-        else None
-    )
-    at, holders = possession.at[SETTLING:] + HOOP, possession.holders[SETTLING:]
+    """The sketch played out against the ghosts, ready to send as JSON.
+
+    For each frame there are the eleven positions in feet from a corner of the court, the holder,
+    and the expected points if he shot there and then.
+    """
+    possession = as_possession(sketch)
+    # The ghosts start from their usual spots, and settle before the play begins.
+    possession.positions[:, DEFENCE] = marking.marking_spots(possession.positions[0])
+    [defence] = ghosts.roll_out([Span(possession, 0, len(possession))])
+    possession.positions[:, DEFENCE] = defence
+
+    positions = possession.positions[SETTLING_FRAMES:] + HOOP
+    holders = possession.holders[SETTLING_FRAMES:]
+    expected_points: list[float | None] = [None] * len(holders)
+    if shot_model:
+        points = shots.expected_points(shot_model, possession, defence)[SETTLING_FRAMES:]
+        for frame in np.flatnonzero(holders):
+            expected_points[frame] = round(float(points[frame]), 3)
     return {
-        "rate": RATE,
-        "frames": np.stack([at.real, at.imag], axis=2).round(2).tolist(),
+        "rate": FRAME_RATE,
+        "frames": np.stack([positions.real, positions.imag], axis=2).round(2).tolist(),
         "holders": holders.tolist(),
-        "expected_points": [
-            round(float(points[frame]), 3) if holder and points is not None else None
-            for frame, holder in enumerate(holders, SETTLING)
-        ],
+        "expected_points": expected_points,
     }
 
 
-def acted(sketch: Sketch) -> Possession:
-    routes = [np.array(player.route) @ [1, 1j] - HOOP for player in sketch.players]
-    clocks = [
-        player.start + np.cumsum(abs(np.diff(route, prepend=route[0]))) / player.speed
-        for player, route in zip(sketch.players, routes, strict=True)
-    ]
-    if (
-        end := max([*(clock[-1] for clock in clocks), *(made.at + 1 for made in sketch.passes)])
-    ) > MAX_SECONDS + 1:
+def as_possession(sketch: Sketch) -> Possession:
+    """The attackers and the ball in each frame, after SETTLING_FRAMES of standing still.
+
+    The defenders are left at the hoop.
+    """
+    routes, arrivals = [], []  # for each player: his points, and the second that he reaches each
+    for player in sketch.players:
+        route = np.array(player.route) @ [1, 1j] - HOOP
+        feet_run = np.cumsum(abs(np.diff(route, prepend=route[0])))
+        routes.append(route)
+        arrivals.append(player.start + feet_run / player.speed)
+    ends = [times[-1] for times in arrivals] + [made.at + 1 for made in sketch.passes]
+    end = max(ends)
+    if end > MAX_SECONDS + 1:
         raise TouchlineError(f"the play takes {end:.0f} seconds, and may take {MAX_SECONDS}")
-    seconds: Array = np.arange(-SETTLING, int((end + 1) * RATE) + 1) / RATE
-    at = np.zeros((len(seconds), 11), complex)
-    at[:, OFFENCE] = np.column_stack(
-        [np.interp(seconds, *path) for path in zip(clocks, routes, strict=True)]
-    )
-    holders, caught = np.full(len(seconds), sketch.ball), 0
-    at[:, BALL] = at[:, sketch.ball]
-    for made in sorted(sketch.passes, key=lambda made: made.at):
-        thrown = max(int(np.searchsorted(seconds, made.at)), caught)  # not before he has it
-        if made.to != holders[thrown]:
-            flight = int(abs(at[thrown, made.to] - at[thrown, BALL]) / PASS_SPEED * RATE) + 1
-            caught = min(thrown + flight, len(at) - 1)
-            at[thrown:caught, BALL] = np.linspace(
-                at[thrown, BALL], at[caught, made.to], caught - thrown, endpoint=False
-            )
-            at[caught:, BALL], holders[thrown + 1 :] = at[caught:, made.to], 0
-            holders[caught:] = made.to
+
+    seconds: Array = np.arange(-SETTLING_FRAMES, int((end + 1) * FRAME_RATE) + 1) / FRAME_RATE
+    positions = np.zeros((len(seconds), SLOTS), complex)
+    for slot, (times, route) in enumerate(zip(arrivals, routes, strict=True), OFFENCE.start):
+        positions[:, slot] = np.interp(seconds, times, route)
+    positions[:, BALL], holders = _ball_path(sketch, positions, seconds)
     shot_clock = np.nan if sketch.shot_clock is None else sketch.shot_clock
     return Possession(
-        at, holders, np.full(len(at), np.nan), (shot_clock - seconds).clip(0, MAX_SECONDS)
+        positions,
+        holders,
+        heights=np.full(len(seconds), np.nan),
+        shot_clocks=(shot_clock - seconds).clip(0, MAX_SECONDS),
     )
+
+
+def _ball_path(sketch: Sketch, positions: Array, seconds: Array) -> tuple[Array, Array]:
+    """For each frame, where the ball is, and who has it: 0 while a pass is in the air."""
+    ball = positions[:, sketch.ball].copy()
+    holders = np.full(len(seconds), sketch.ball)
+    caught = 0
+    for made in sorted(sketch.passes, key=lambda made: made.at):
+        thrown = max(int(np.searchsorted(seconds, made.at)), caught)  # not before he has it
+        if made.to == holders[thrown]:
+            continue
+        receiver = positions[:, made.to]
+        flight = int(abs(receiver[thrown] - ball[thrown]) / PASS_SPEED * FRAME_RATE) + 1
+        caught = min(thrown + flight, len(seconds) - 1)
+        ball[thrown:caught] = np.linspace(
+            ball[thrown], receiver[caught], caught - thrown, endpoint=False
+        )
+        ball[caught:] = receiver[caught:]
+        holders[thrown + 1 :] = 0
+        holders[caught:] = made.to
+    return ball, holders

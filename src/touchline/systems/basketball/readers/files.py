@@ -11,10 +11,14 @@ from touchline.systems.shared.storing import Game
 
 
 def read(document: Document) -> Iterable[Game]:
-    if as_utf8(document.data[:1024], errors="ignore").lstrip().startswith(b"{"):
+    """The games in a file of SportVU JSON, of NBA play-by-play, or in a generic frame table."""
+    opening = as_utf8(document.data[:1024], errors="ignore").lstrip()
+    if opening.startswith(b"{"):
         return [sportvu.read_game(document.data)]
     table = read_table(document, [play_by_play.TABLE, frame_table.TABLE])
-    return (play_by_play if table.format is play_by_play.TABLE else frame_table).read_games(table)
+    if table.format is play_by_play.TABLE:
+        return play_by_play.read_games(table)
+    return frame_table.read_games(table)
 
 
 FORMAT = FeedFormat("basketball", set(), read)

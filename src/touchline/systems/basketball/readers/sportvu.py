@@ -6,21 +6,24 @@ from itertools import pairwise
 import numpy as np
 from msgspec import Struct
 
+from touchline.core.arrays import Array
 from touchline.etl.feed import FeedError
 from touchline.etl.loading.deliveries import Key
 from touchline.etl.syntax.json_syntax import as_utf8, parse_json
 from touchline.systems.basketball import tables
 from touchline.systems.basketball.readers.possessions import (
-    FEWEST_FRAMES,
     MAX_GAP,
+    MIN_FRAMES,
     Tape,
     resampled,
     tape_columns,
 )
+from touchline.systems.basketball.vocabulary import SLOTS, TEAM_SIZE
 from touchline.systems.shared.storing import Game
 
 PROVIDER = "nba"
-MAX_CLOCK, MAX_FEET = 720, 200
+BALL_ID = -1
+MAX_PERIOD, MAX_CLOCK, MAX_FEET = 11, 720, 200
 
 
 class _Player(Struct):
@@ -65,34 +68,37 @@ class _Game(Struct):
 
 
 def game_key(id: str) -> Key:
-    """A spreadsheet drops the two zeros in front."""
+    """The key that a game's tracking and its log share. It puts back any leading zeros."""
     return Key(PROVIDER, id.zfill(10))
 
 
 def read_game(data: bytes) -> Game:
+    """A game's players and tapes. Its possessions need its play-by-play too."""
     game = parse_json(as_utf8(data), _Game)
     if not game.events:
         raise FeedError("has no event")
     teams = game.events[0].home, game.events[0].visitor
-    squads = {p.playerid: (p, side) for side, team in enumerate(teams) for p in team.players}
-    if not (
-        tapes := _tapes(game, {id: number for number, id in enumerate(squads)}, teams[0].teamid)
-    ):
+    names, sides = {}, {}
+    for side, team in enumerate(teams):
+        for player in team.players:
+            name = " ".join(filter(None, [player.firstname, player.lastname]))
+            names[player.playerid] = name or str(player.playerid)
+            sides[player.playerid] = side
+    numbers = {id: number for number, id in enumerate(names)}
+    tapes = _tapes(*_running_moments(game, numbers, home_id=teams[0].teamid))
+    if not tapes:
         raise FeedError("has no second of play with the ball and ten listed players")
     players = {
-        "player_number": np.arange(len(squads)),
-        "provider_player_id": list(map(str, squads)),
-        "player": [
-            " ".join(filter(None, [p.firstname, p.lastname])) or str(id)
-            for id, (p, _) in squads.items()
-        ],
-        "side": np.array([side for _, side in squads.values()]),
-        "provider_team_id": [str(teams[side].teamid) for _, side in squads.values()],
+        "player_number": np.arange(len(names)),
+        "provider_player_id": [str(id) for id in names],
+        "player": list(names.values()),
+        "side": np.array(list(sides.values())),
+        "provider_team_id": [str(teams[side].teamid) for side in sides.values()],
     }
-    year = game.gamedate.year - (game.gamedate.month < 10)
+    year = game.gamedate.year - (game.gamedate.month < 10)  # a season begins in October
     header = {
         "season": f"{year}/{year + 1}",
-        "team_names": [t.abbreviation for t in teams],
+        "team_names": [team.abbreviation for team in teams],
         "is_selected": False,
     }
     parts = {
@@ -102,40 +108,61 @@ def read_game(data: bytes) -> Game:
     return Game(tables.games, game_key(game.gameid), header, parts)
 
 
-def _tapes(game: _Game, numbers: dict[int, int], home: int) -> list[Tape]:
+def _running_moments(game: _Game, numbers: dict[int, int], home_id: int) -> tuple[Array, Array]:
+    """The moments in which the clock runs, and the ball and five listed players a side are seen.
+
+    Returns two arrays with a row for each moment. One has its period, wall-clock seconds, game
+    clock, shot clock and ball's height, then x and y for each slot. The other has player numbers.
+    """
+    # Events overlap, so a moment may come more than once.
     moments = {(m.period, m.milliseconds): m for event in game.events for m in event.moments}
-    rows, line_ups, last = [], [], None
-    for _, moment in sorted(moments.items(), key=lambda item: item[0]):
-        places = sorted(moment.places, key=lambda p: (p.player != -1, p.team != home, p.player))
+    rows, line_ups = [], []
+    last_clock = None
+    for time in sorted(moments):
+        moment = moments[time]
+        places = sorted(
+            moment.places, key=lambda p: (p.player != BALL_ID, p.team != home_id, p.player)
+        )
         line_up = [numbers.get(place.player, -1) for place in places[1:]]
-        is_whole = len(places) == 11 and places[0].player == -1 and -1 not in line_up
-        is_whole = is_whole and places[5].team == home != places[6].team
+        if len(places) != SLOTS or places[0].player != BALL_ID or -1 in line_up:
+            continue
+        last_home, first_away = places[TEAM_SIZE], places[TEAM_SIZE + 1]
+        if last_home.team != home_id or first_away.team == home_id:
+            continue
         # While the clock stands, the players only walk to their places.
-        if is_whole and moment.game_clock is not None and moment.game_clock != last:
-            last = moment.game_clock
-            clocks = moment.period, moment.milliseconds / 1000, last, moment.shot_clock, places[0].z
-            rows.append([*clocks, *(feet for place in places for feet in (place.x, place.y))])
-            line_ups.append(line_up)
-    if not rows:
+        if moment.game_clock is None or moment.game_clock == last_clock:
+            continue
+        last_clock = moment.game_clock
+        clocks = moment.period, moment.milliseconds / 1000, moment.game_clock, moment.shot_clock
+        coordinates = [feet for place in places for feet in (place.x, place.y)]
+        rows.append([*clocks, places[0].z, *coordinates])
+        line_ups.append(line_up)
+    return np.array(rows, float), np.array(line_ups)
+
+
+def _tapes(moments: Array, line_ups: Array) -> list[Tape]:
+    """Split the running moments at each new period, substitution or jump in a clock."""
+    if not len(moments):
         return []
-    table, ten = np.array(rows, float), np.array(line_ups)
-    period, wall, clock, shot_clock, height = table[:, :5].T
+    period, wall_clock, clock, shot_clock, height = moments[:, :5].T
     if (
-        abs(table[:, 4:]).max() > MAX_FEET
+        abs(moments[:, 4:]).max() > MAX_FEET
         or abs(clock).max() > MAX_CLOCK
-        or abs(period - 6).max() > 5
+        or period.min() < 1
+        or period.max() > MAX_PERIOD
     ):
         raise FeedError("a moment's period, game clock or place is out of range")
-    at = table[:, 5::2] + 1j * table[:, 6::2]
-    is_broken = (
-        (np.diff(period) != 0) | np.diff(ten, axis=0).any(axis=1) | (np.diff(wall) > MAX_GAP)
-    )
-    is_broken |= (np.diff(clock) > 0) | (np.diff(clock) < -MAX_GAP)
+    positions = moments[:, 5::2] + 1j * moments[:, 6::2]
+    is_break = np.diff(period) != 0
+    is_break |= np.diff(line_ups, axis=0).any(axis=1)
+    is_break |= np.diff(wall_clock) > MAX_GAP
+    is_break |= (np.diff(clock) > 0) | (np.diff(clock) < -MAX_GAP)
     tapes = []
-    for start, end in pairwise([0, *np.flatnonzero(is_broken) + 1, len(table)]):
+    for start, end in pairwise([0, *np.flatnonzero(is_break) + 1, len(moments)]):
+        # The game clock runs down, and resampling needs times that rise.
         times, columns = resampled(
-            -clock[start:end], at[start:end], height[start:end], shot_clock[start:end]
+            -clock[start:end], positions[start:end], height[start:end], shot_clock[start:end]
         )
-        if len(times) >= FEWEST_FRAMES:
-            tapes.append(Tape(int(period[start]), -times[0], ten[start], *columns))
+        if len(times) >= MIN_FRAMES:
+            tapes.append(Tape(int(period[start]), -times[0], line_ups[start], *columns))
     return tapes

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from touchline.core.arrays import Array
 from touchline.etl.feed import FeedError
-from touchline.etl.loading.deliveries import Key
 from touchline.etl.tabular.formats import TableFormat
 from touchline.etl.tabular.table import InputTable
 from touchline.systems.hockey.readers import game
-from touchline.systems.hockey.readers.game import MAX_X, MAX_Y, Array, OnIce
-from touchline.systems.hockey.vocabulary import PERIOD_SECONDS, HockeyAction
-from touchline.systems.shared.storing import Game
+from touchline.systems.hockey.readers.game import MAX_X, MAX_Y, OnIce
+from touchline.systems.hockey.vocabulary import REGULATION_SECONDS, HockeyAction
+from touchline.systems.shared.storing import Game, key_in_table
 
 ACTIONS = {action.name.lower(): action.value for action in HockeyAction}
 ACTIONS["lpr"] = HockeyAction.LOOSE_PUCK_RECOVERY
@@ -41,16 +41,15 @@ TABLE = TableFormat(
 
 
 def read_game(rows: InputTable) -> Game:
-    rows = rows.take(np.argsort(game.clock_of(rows)[2], kind="stable"))
+    """One game, from its rows in any order."""
+    _, _, clock = game.clock_of(rows)
+    rows = rows.take(np.argsort(clock, kind="stable"))
     period, seconds, clock = game.clock_of(rows)
-    action = rows.choices("action", ACTIONS, True).astype(int)
-    is_home, player = game.is_home_team(rows, np.ones(len(rows), bool)), rows.texts("player")
+    action = rows.choices("action", ACTIONS, needed=True).astype(int)
+    is_home = game.is_home_team(rows, needed=np.ones(len(rows), bool))
+    player = rows.texts("player")
     x, y = rows.numbers("x", limit=MAX_X), rows.numbers("y", limit=MAX_Y)
-    shots = x[(action == HockeyAction.SHOT) & ~np.isnan(x)]
-    if len(shots) >= 10 and (np.mean(shots > 10) < 0.8 or np.nanmin(x) >= 0):
-        raise FeedError(
-            "x must be in feet from centre ice, towards the acting team's attack", rows.place()
-        )
+    _check_direction(rows, x, action)
     events = {
         "period": period,
         "seconds": seconds,
@@ -62,38 +61,42 @@ def read_game(rows: InputTable) -> Game:
         "is_successful": rows.flags("is_successful") != 0,
         "penalty_minutes": np.nan_to_num(rows.numbers("penalty_minutes", limit=60)),
     }
-    men = []
+    men = {}
     for side in ("home", "away"):
-        events[f"{side}_skaters"] = np.nan_to_num(
-            rows.numbers(f"{side}_skaters", limit=MAX_ON_ICE), nan=5
-        )
-        events[f"is_{side}_net_empty"] = rows.flags(f"is_{side}_net_empty") == 1
-        men.append(events[f"{side}_skaters"] + ~events[f"is_{side}_net_empty"])
-    is_goal = action == HockeyAction.GOAL
+        skaters = np.nan_to_num(rows.numbers(f"{side}_skaters", limit=MAX_ON_ICE), nan=5)
+        is_net_empty = rows.flags(f"is_{side}_net_empty") == 1
+        events[f"{side}_skaters"] = skaters
+        events[f"is_{side}_net_empty"] = is_net_empty
+        men[side] = skaters + ~is_net_empty
+
     first = rows.take([0])
-    day, is_playoff = first.dates("date", needed=True)[0], bool(first.flags("is_playoff")[0] == 1)
-    header = {
-        "competition": first.texts("competition")[0] or "unnamed",
-        "season_year": game.season_of(day, is_playoff),
-        "played_on": day,
-        "home_team": first.texts("home")[0],
-        "away_team": first.texts("away")[0],
-        "is_playoff": is_playoff,
-        "is_finished": bool(clock[-1] >= 3 * PERIOD_SECONDS - 60 * LAST_MINUTES),
-    }
-    home, away = (_ids(rows, f"{side}_on_ice") for side in ("home", "away"))
+    is_playoff = bool(first.flags("is_playoff")[0] == 1)
+    header = game.game_header(rows, first.texts("competition")[0] or "unnamed", is_playoff)
+    header["is_finished"] = bool(clock[-1] >= REGULATION_SECONDS - 60 * LAST_MINUTES)
+    is_goal = action == HockeyAction.GOAL
+    plus_minus = game.home_plus_minus(is_goal, is_home, men["home"], men["away"])
     return game.build(
-        Key(first.texts("provider")[0].lower() or "table", first.texts("game")[0]),
+        key_in_table(rows, "game"),
         header,
         events,
-        OnIce(clock, home, away, game.even_goals(is_goal, is_home, *men)),
-        _ids(rows, "assist_ids")[is_goal].ravel(),
-        dict(zip(player, rows.texts("name"), strict=True)),
-        player[action == HockeyAction.SHOT_AGAINST],
+        OnIce(clock, _ids(rows, "home_on_ice"), _ids(rows, "away_on_ice"), plus_minus),
+        assists=_ids(rows, "assist_ids")[is_goal].ravel(),
+        names=dict(zip(player, rows.texts("name"), strict=True)),
+        goalies=player[action == HockeyAction.SHOT_AGAINST],
     )
 
 
+def _check_direction(rows: InputTable, x: Array, action: Array) -> None:
+    """Refuse a game whose shots are not mostly in the +x half, or whose x is never negative."""
+    shots = x[(action == HockeyAction.SHOT) & ~np.isnan(x)]
+    if len(shots) >= 10 and (np.mean(shots > 10) < 0.8 or np.nanmin(x) >= 0):
+        raise FeedError(
+            "x must be in feet from centre ice, towards the acting team's attack", rows.place()
+        )
+
+
 def _ids(rows: InputTable, field: str) -> Array:
+    """A field of ids with spaces between them, as (rows, MAX_ON_ICE), padded with empty ids."""
     lists = [text.split() for text in rows.texts(field)]
     rows.refuse(field, np.array(list(map(len, lists))) > MAX_ON_ICE, "lists too many players")
     return np.array([ids + [""] * (MAX_ON_ICE - len(ids)) for ids in lists], object)

@@ -19,6 +19,10 @@ _TABLE = TableFormat(
 
 
 def read_salaries(file: Path, decimal: str | None) -> list[dict[str, Any]]:
+    """Rows for hockey_salaries, one for each player and season. A row with no salary is skipped.
+
+    `decimal` is the file's decimal mark, or None to work it out.
+    """
     rows: dict[tuple[str, int | None], dict[str, Any]] = {}
     for table in read_tables(file, _TABLE):
         columns = zip(
@@ -29,21 +33,23 @@ def read_salaries(file: Path, decimal: str | None) -> list[dict[str, Any]]:
             strict=True,
         )
         for line, (player, year, salary, position) in enumerate(columns):
-            if salary:
-                if salary < 0 or not (player and year):
-                    raise table.error(
-                        line, "a salary needs a player id and a season, and cannot be negative"
-                    )
-                row = {"provider_player_id": player, "season_year": year, "salary": salary}
-                row["position"] = _position(position.upper())
-                if rows.setdefault((player, year), row)["salary"] != salary:
-                    raise table.error(
-                        line, f"player {player} already has another salary for {year}"
-                    )
+            if not salary:
+                continue
+            if salary < 0 or not (player and year):
+                raise table.error(
+                    line, "a salary needs a player id and a season, and cannot be negative"
+                )
+            row = {"provider_player_id": player, "season_year": year, "salary": salary}
+            row["position"] = _position(position.upper())
+            first = rows.setdefault((player, year), row)
+            if first["salary"] != salary:
+                raise table.error(line, f"player {player} already has another salary for {year}")
     return list(rows.values())
 
 
 def _position(text: str) -> str | None:
+    if not text:
+        return None
     if text.startswith(("D", "LD", "RD", "LHD", "RHD")):
         return "defence"
-    return None if not text else "goalie" if text[0] == "G" else "forward"
+    return "goalie" if text.startswith("G") else "forward"

@@ -3,13 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from touchline.systems.passes.models.frames import GOAL, Array, Frames
-from touchline.systems.passes.models.tactics import BLOCKS, CONTEXTS, state_of_play
-from touchline.systems.passes.vocabulary import SIDE
+from touchline.core.arrays import Array
+from touchline.systems.passes.models.frames import GOAL, Frames
+from touchline.systems.passes.models.tactics import (
+    BLOCKS,
+    BUILD_UP,
+    CONTEXTS,
+    MEDIUM_BLOCK,
+    state_of_play,
+)
+from touchline.systems.passes.vocabulary import TEAM_SIZE
 
 BALL_SPEED, SPRINT_SPEED = 14, 5  # metres a second
 REACTION_SECONDS, RUN_SECONDS = 0.4, 0.7
-FAR = 1000  # stands in for an unseen opponent
+FAR = 1000  # metres away, where an unseen opponent is put
 # All that an event feed knows, and so the baseline.
 LOCATION = [
     *["passer_x", "passer_width", "target_x", "target_width", "length", "log_length"],
@@ -17,17 +24,27 @@ LOCATION = [
 ]
 
 
-def describe(frames: Frames, block: Array, rows: Array, target: Array) -> pd.DataFrame:
-    """A row for each action in `rows`, as a pass to the slot in `target`."""
-    passer, receiver = frames.ball[rows], frames.at[rows, target]
-    passer_run, receiver_run = (frames.velocity[rows, s] for s in (frames.actor[rows], target))
-    defenders = np.where(np.isnan(frames.at[rows, SIDE:]), -FAR, frames.at[rows, SIDE:])
-    runs = frames.velocity[rows, SIDE:]
+def pass_features(frames: Frames, block: Array, rows: Array, target: Array) -> pd.DataFrame:
+    """The features of each action in `rows`, as if it were a pass to the slot in `target`.
+
+    `block` is each action's index in BLOCKS. Distances are in metres, speeds in metres a second and
+    angles in radians. The presser is the opponent nearest to the passer, and the marker the one
+    nearest to the target.
+    """
+    passer, receiver = frames.ball[rows], frames.positions[rows, target]
+    passer_run = frames.velocity[rows, frames.actor[rows]]
+    receiver_run = frames.velocity[rows, target]
+    defenders = frames.positions[rows, TEAM_SIZE:]
+    defenders = np.where(np.isnan(defenders), -FAR, defenders)
+    runs = frames.velocity[rows, TEAM_SIZE:]
     length = np.maximum(abs(receiver - passer), 0.5)
     heading = np.exp(1j * np.angle(receiver - passer))
 
     def beside_line(points: Array) -> tuple[Array, Array, Array]:
-        """From the passer, turned so that the pass runs along +x; and along and off its path."""
+        """Points as the passer sees them, with the pass running along +x.
+
+        Also how far along the pass each one's nearest spot lies, and how far he is from that spot.
+        """
         turned = (points - passer[:, None]) / heading[:, None]
         along = np.clip(turned.real, 0, length[:, None])
         return turned, along, abs(turned - along)
@@ -38,14 +55,15 @@ def describe(frames: Frames, block: Array, rows: Array, target: Array) -> pd.Dat
     turned, _, off_line = beside_line(defenders)
     to_passer, to_target = abs(turned), abs(defenders - receiver[:, None])
     angle = abs(np.angle(turned))
-    angle_in_range = np.where(
-        (turned.real < length[:, None] + 2) & (to_passer < FAR / 2), angle, np.pi
-    )
+    # A defender who is unseen, or well beyond the target, counts as being behind the passer.
+    is_in_range = (turned.real < length[:, None] + 2) & (to_passer < FAR / 2)
+    angle_in_range = np.where(is_in_range, angle, np.pi)
     _, along, to_run = beside_line(defenders + REACTION_SECONDS * runs)
-    after_runs = abs(
-        defenders + RUN_SECONDS * runs - (receiver + RUN_SECONDS * receiver_run)[:, None]
-    )
+    receiver_later = receiver + RUN_SECONDS * receiver_run
+    after_runs = abs(defenders + RUN_SECONDS * runs - receiver_later[:, None])
     depth = defenders.real
+    last_line = np.sort(depth)[:, -2]  # the deepest is the goalkeeper
+    is_bypassed = (depth > passer.real[:, None]) & (depth < receiver.real[:, None])
     play = state_of_play(frames)
     features = {
         "passer_x": passer.real,
@@ -61,7 +79,7 @@ def describe(frames: Frames, block: Array, rows: Array, target: Array) -> pd.Dat
         "target_speed": abs(receiver_run),
         "target_speed_along_pass": (receiver_run / heading).real,
         "target_speed_upfield": receiver_run.real,
-        "target_beyond_last_line": np.clip(receiver.real - np.sort(depth)[:, -2], -8, 3),
+        "target_beyond_last_line": np.clip(receiver.real - last_line, -8, 3),
         "log_presser_distance": np.log1p(to_passer.min(axis=1)),
         "presser_speed": of_nearest(abs(runs), to_passer),
         "presser_angle_to_line": of_nearest(angle, to_passer),
@@ -75,14 +93,17 @@ def describe(frames: Frames, block: Array, rows: Array, target: Array) -> pd.Dat
         "defenders_near_line": np.exp(-((off_line / 3) ** 2)).sum(axis=1),
         "defenders_in_cone": np.exp(-((angle_in_range / 0.3) ** 2)).sum(axis=1),
         "interception_slack_seconds": (to_run / SPRINT_SPEED - along / BALL_SPEED).min(axis=1),
-        "defenders_bypassed": (
-            (depth > passer.real[:, None]) & (depth < receiver.real[:, None])
-        ).sum(1),
+        "defenders_bypassed": is_bypassed.sum(axis=1),
         "defenders_behind_target": (depth > receiver.real[:, None]).sum(axis=1),
         "first_time": frames.is_first_time[rows],
         "header": frames.is_header[rows],
         "log_possession_seconds": np.log1p(play.possession_seconds[rows]),
-        **{name: play.context[rows] == id for id, name in enumerate(CONTEXTS) if id},
-        **{f"{name}_block": block[rows] == id for id, name in enumerate(BLOCKS) if id != 1},
     }
+    # Build-up against a medium block is the reference, and so neither has a column.
+    for index, name in enumerate(CONTEXTS):
+        if index != BUILD_UP:
+            features[name] = play.context[rows] == index
+    for index, name in enumerate(BLOCKS):
+        if index != MEDIUM_BLOCK:
+            features[f"{name}_block"] = block[rows] == index
     return pd.DataFrame(features, dtype=np.float64)

@@ -14,10 +14,10 @@ from touchline.etl.tabular.reader import read_table
 from touchline.etl.tabular.table import InputTable
 from touchline.systems.passes.readers import alignment, freeze_frames, providers
 from touchline.systems.passes.readers.freeze_frames import ACTIONS, PASS
-from touchline.systems.passes.vocabulary import SIDE
+from touchline.systems.passes.vocabulary import TEAM_SIZE
 from touchline.systems.shared.storing import Game
 
-FEWEST_FOUND = 0.6  # of the passes; by chance alone, about a tenth are
+MIN_SHARE_FOUND = 0.6  # of the passes; by chance alone, about a tenth are
 
 _FIELDS = ["period", "seconds", "action", "actor", "is_completed", "is_header", "target"]
 _ACTIONS = TableFormat(
@@ -34,7 +34,11 @@ def read_match(
     event_provider: str | None,
     labels: Mapping[str, str | None],
 ) -> Game:
-    """`labels` may give the match, the competition and the season."""
+    """One match from a provider's tracking `files` and its `events`, as freeze frames.
+
+    The events are an `event_provider`'s files, or else tables of actions. `labels` may give the
+    match, the competition and the season.
+    """
     tracking = providers.load_tracking(provider, files)
     if not (match := labels.get("match") or tracking.match_id):
         raise FeedError("the files do not name the match; give --match")
@@ -54,7 +58,7 @@ def read_match(
     ]
     rows = pd.concat(frames) if frames else actions.assign(x=np.nan, player="")
     found = ((rows.action == "pass") & (rows.player == rows.actor) & rows.x.notna()).sum()
-    if found <= FEWEST_FOUND * passes:
+    if found <= MIN_SHARE_FOUND * passes:
         raise FeedError(
             f"only {found} of {passes} passes can be seen in the tracking; "
             "are these the same match, players and clock?"
@@ -66,6 +70,7 @@ def read_match(
 
 
 def _frames(period: alignment.Period, actions: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    """Rows of the freeze-frame table for one period: each player seen at each action."""
     actor = actions.column.to_numpy()
     is_kick = (actions.action != "other").to_numpy()
     frame = alignment.find_kicks(period, actions.seconds.to_numpy(), actor, is_kick)
@@ -73,23 +78,27 @@ def _frames(period: alignment.Period, actions: pd.DataFrame, players: pd.DataFra
     end = np.where(is_found, alignment.flight_ends(period, frame), np.nan)
     # One that was not found keeps its place among its neighbours, and has no frame.
     drift = pd.Series(np.where(is_found, period.seconds[frame] - actions.seconds, np.nan))
+    drift = drift.fillna(drift.median()).fillna(0)
     actions = actions.assign(
-        seconds=actions.seconds.to_numpy() + drift.fillna(drift.median()).fillna(0).to_numpy(),
+        seconds=actions.seconds.to_numpy() + drift.to_numpy(),
         end_x=end.real,
         end_y=end.imag,
         is_first_time=alignment.is_first_time(period, frame, actor),
     )
-    at = np.where(is_found[:, None], period.players[frame], np.nan)
-    for team in players.team.unique():  # as a substitute comes on, a tracker sees twelve
+    positions = np.where(is_found[:, None], period.players[frame], np.nan)
+    # As a substitute comes on, a tracker sees twelve. Whoever is nearest a touchline is dropped.
+    for team in players.team.unique():
         is_ours = (players.team == team).to_numpy()
-        width = np.where(is_ours & ~np.isnan(at), abs(at.imag), np.inf)
-        at[is_ours & (width.argsort(axis=1).argsort(axis=1) >= SIDE)] = np.nan
-    is_named = np.arange(len(players)) == actor[:, None]
-    action, player = np.nonzero(~np.isnan(at) | is_named)
-    at, velocity = at[action, player], period.velocities(frame)[action, player]
+        width = np.where(is_ours & ~np.isnan(positions), abs(positions.imag), np.inf)
+        rank = width.argsort(axis=1).argsort(axis=1)
+        positions[is_ours & (rank >= TEAM_SIZE)] = np.nan
+    is_actor = np.arange(len(players)) == actor[:, None]
+    action, player = np.nonzero(~np.isnan(positions) | is_actor)
+    position = positions[action, player]
+    velocity = period.velocities(frame)[action, player]
     rows = actions.iloc[action].reset_index(drop=True)
     rows = rows.join(players.iloc[player].reset_index(drop=True))
-    return rows.assign(x=at.real, y=at.imag, vx=velocity.real, vy=velocity.imag)
+    return rows.assign(x=position.real, y=position.imag, vx=velocity.real, vy=velocity.imag)
 
 
 def _read_actions(file: Path, players: pd.DataFrame) -> pd.DataFrame:

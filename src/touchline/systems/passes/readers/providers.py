@@ -47,21 +47,27 @@ _ON_THE_BALL = {"PASS", "SHOT", "RECOVERY", "INTERCEPTION", "CLEARANCE", "TAKE_O
 
 @dataclass
 class Tracking:
+    """One match's tracking. Each period's columns of players follow the rows of `players`."""
+
     match_id: str | None
     players: pd.DataFrame  # player, name, team, and shirt: such as "home 7"
     periods: dict[int, Period]
 
 
 def load_tracking(provider: str, files: Sequence[Path]) -> Tracking:
+    """Read the files of one of TRACKING, thinned to FRAME_RATE at most, in metres."""
     rate = _load(TRACKING, provider, files, limit=1).metadata.frame_rate or 25
-    dataset = _load(TRACKING, provider, files, sample_rate=1 / np.ceil(rate / FRAME_RATE))
+    keep_one_in = np.ceil(rate / FRAME_RATE)
+    dataset = _load(TRACKING, provider, files, sample_rate=1 / keep_one_in)
     squads = [player for team in dataset.metadata.teams for player in team.players]
     column = {player.player_id: number for number, player in enumerate(squads)}
-    ball = len(squads)
+    ball = len(squads)  # its column comes after the players'
     points = np.full((len(dataset.frames), ball + 1), np.nan, np.complex64)
     for row, frame in zip(points, dataset.frames, strict=True):
         seen = {column.get(p.player_id): d.coordinates for p, d in frame.players_data.items()}
-        for number, point in (seen | {None: None, ball: frame.ball_coordinates}).items():
+        seen.pop(None, None)  # anyone who is in neither squad
+        seen[ball] = frame.ball_coordinates
+        for number, point in seen.items():
             if point and point.x is not None and point.y is not None:
                 row[number] = complex(point.x, point.y)
     # kloppy's own system runs from 0 to 1, with y downwards.
@@ -108,7 +114,7 @@ def _shirt(player: Any) -> str:
 
 
 def _clock(records: Sequence[Any]) -> tuple[Any, Any]:
-    """Each one's period, and its seconds since that began."""
+    """The period of each of kloppy's frames or events, and its seconds since that began."""
     period = np.array([record.period.id for record in records], int)
     seconds = np.array([record.timestamp.total_seconds() for record in records], float)
     for number, start in PERIOD_STARTS.items():
@@ -118,15 +124,16 @@ def _clock(records: Sequence[Any]) -> tuple[Any, Any]:
 
 
 def _load(loaders: dict[str, str], provider: str, files: Sequence[Path], **options: Any) -> Any:
+    """Call kloppy's loader for the provider. Any failure of kloppy's becomes a FeedError."""
     require_extra("tracking", "a provider's tracking")
     if provider not in loaders:
         raise TouchlineError(f"{provider!r} is none of {', '.join(loaders)}")
     module, name = loaders[provider].split(".")
     load = getattr(import_module(f"kloppy.{module}"), name)
-    takes = [
-        p for p in signature(load).parameters.values() if "FileLike" in str(p) or "Source" in str(p)
-    ]
-    if not sum(p.default is p.empty for p in takes) <= len(files) <= len(takes):
+    parameters = signature(load).parameters.values()
+    takes = [p for p in parameters if "FileLike" in str(p) or "Source" in str(p)]
+    required = sum(p.default is p.empty for p in takes)
+    if not required <= len(files) <= len(takes):
         raise TouchlineError(f"{provider} takes these files: {', '.join(p.name for p in takes)}")
     given = [sorted(file.iterdir()) if file.is_dir() else file for file in map(Path.resolve, files)]
     gc.disable()  # millions of small objects, none of them garbage
@@ -134,10 +141,9 @@ def _load(loaders: dict[str, str], provider: str, files: Sequence[Path], **optio
         with warnings.catch_warnings(action="ignore"):
             return load(*given, coordinates="kloppy", **options)
     except Exception as error:
-        names = ", ".join(p.name for p in takes[: len(files)])
-        cause = (
-            f"kloppy cannot read {', '.join(file.name for file in files)} as {provider}'s {names}"
-        )
+        names = ", ".join(file.name for file in files)
+        expected = ", ".join(p.name for p in takes[: len(files)])
+        cause = f"kloppy cannot read {names} as {provider}'s {expected}"
         raise FeedError(f"{cause} ({type(error).__name__}: {error})") from None
     finally:
         gc.enable()
