@@ -37,8 +37,7 @@ with (
     from touchline.demo.simulate import simulate
     from touchline.etl.documents import Document, open_documents
     from touchline.etl.feed import MatchEvents, SeparateSheet
-    from touchline.etl.imports import clubs as context
-    from touchline.etl.imports import figures, odds
+    from touchline.etl.imports import clubs, figures, odds
     from touchline.etl.linking.aliases import read_aliases
     from touchline.etl.match.building import build_match
     from touchline.etl.match.columns import EventColumns
@@ -51,6 +50,7 @@ with (
     from touchline.systems.hockey.readers import files as hockey_files
     from touchline.systems.hockey.readers.salaries import read_salaries
     from touchline.systems.passes.readers import freeze_frames
+    from touchline.systems.pressure.pairs import read_pairs
 
 FAULTS = Path("build/fuzz")
 SLOW_SECONDS = 3
@@ -118,13 +118,15 @@ def targets(folder):
         tar.addfile(tarfile.TarInfo("a.xml"), io.BytesIO())
     with zipfile.ZipFile(archive, "w") as zipped:
         zipped.writestr("b.tar.gz", inner.getvalue())
-    frames = tracking.as_result_set(tracking.simulate(1, 0.5)).query("event < 3")
+    frames = tracking.as_table(tracking.simulate(1, 0.5)).query("event < 3")
     whole_game, plays, _ = sportvu.simulate(1, 8)
     game = json.loads(whole_game)
     game["events"] = [game["events"][0] | {"moments": game["events"][0]["moments"][:60:5]}]
     prices = "Player,Team,Born,Value,Wage,Contract,Season\n"
     prices += "A B,X,01/02/1990,7.5m,1.000,2028,17/18\n"
     prices += "C,Y,13/02/90,5k,2.5,June 30 2029,2017"
+    days = pd.to_datetime(["2026-08-09", "2026-08-13"], utc=True)
+    played = pd.DataFrame({"team": ["A", "B"], "day": days})
     return {
         "f24": feed(f24),
         "f7": feed(next(folder.glob("*matchresults.xml")).read_bytes()),
@@ -148,10 +150,10 @@ def targets(folder):
             lambda path: figures.read_figures(path, "price", figures.ImportOptions()),
             prices,
         ),
-        "clubs": file(folder, context.read_club_facts, blocks("docs/pressure.md", "csv")[0]),
+        "clubs": file(folder, clubs.read_club_facts, blocks("docs/pressure.md", "csv")[0]),
         "pairs": file(
             folder,
-            context.read_pairs,
+            lambda path: read_pairs(path, played),
             "more_team,more_date,less_team,less_date\nA,2026-08-09,B,13/08/26\n",
         ),
         "aliases": file(folder, read_aliases, blocks("docs/feeds.md", "csv")[0]),

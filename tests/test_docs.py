@@ -38,13 +38,10 @@ def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
     winger = db.top("W", season="2026", min_minutes=900).iloc[3]
     other = next(club.name for club in truth.clubs if club.name != winger.team)
     names = {"NAME": winger.player, "HOME": winger.team, "AWAY": other, "TEAM": other}
-    names["MATCH_ID"] = str(db.value("select min(match_id) from matches where season_year = 2026"))
     write_odds(tmp_path / "odds.csv", truth)
     write_players(tmp_path / "paper.csv", truth, rating=lambda player: player.skill)
     prices = dict.fromkeys(["value", "wage"], lambda player: 10_000 * player.shirt_number)
     write_players(tmp_path / "prices.csv", truth, **prices, contract=lambda player: 2028)
-    [clubs] = blocks("docs/pressure.md", "csv")[:1]
-    (tmp_path / "clubs.csv").write_text(filled(clubs, names), "utf-8")
     [aliases] = blocks("docs/imports.md", "csv")
     (tmp_path / "names.csv").write_text(filled(aliases, names), "utf-8")
     for page in (
@@ -52,7 +49,6 @@ def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
         "docs/scouting.md",
         "docs/validation.md",
         "docs/rating.md",
-        "docs/pressure.md",
     ):
         run_examples(db, page, names)
 

@@ -17,7 +17,7 @@ def find_repeats(events: EventColumns) -> dict[int, int]:
     originals: dict[bytes, int] = {}
     for seq in _possible_repeats(events).tolist():
         without_ids = replace(events.rows[seq], source_event_id="", attributes={})
-        content = msgspec.msgpack.encode(without_ids, order="deterministic")
+        content = msgspec.json.encode(without_ids, order="deterministic")
         if (original := originals.setdefault(content, seq)) != seq:
             repeats[seq] = original
     return repeats

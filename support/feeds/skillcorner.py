@@ -28,7 +28,7 @@ def dynamic_events(match):
     return pd.read_csv(file, low_memory=False, index_col="event_id") if file.exists() else None
 
 
-def as_result_set(frames, events=None):
+def as_table(frames, events=None):
     rows = frames[~frames.is_ball]  # its velocity is smoothed over the future
     at = (rows.x_rescaled + 1j * rows.y_rescaled).to_numpy() - CENTRE
     # Where the passer let go of the ball, and not where the pass ended.
@@ -74,7 +74,5 @@ def as_result_set(frames, events=None):
 def write_tables(folder, chosen=None):
     folder.mkdir(exist_ok=True)
     for match in chosen or matches():
-        as_result_set(published(match), dynamic_events(match)).to_parquet(
-            folder / f"{match}.parquet"
-        )
+        as_table(published(match), dynamic_events(match)).to_parquet(folder / f"{match}.parquet")
     return folder

@@ -228,7 +228,7 @@ def write_opta(match, folder):
     return f7, f24
 
 
-def as_result_set(match):
+def as_table(match):
     """The freeze-frame table, with the true targets."""
     rows = []
     for event, action in match.actions.iterrows():

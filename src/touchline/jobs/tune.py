@@ -45,7 +45,7 @@ def tune(
                 f"tuning needs {FEWEST_MATCHES} matches; {pool} has {len(match_ids)}"
             )
 
-        def judge(settings: ModelSettings) -> pd.DataFrame:
+        def errors_of(settings: ModelSettings) -> pd.DataFrame:
             progress("Tuning", next(tried), ABOUT_AS_MANY_TRIALS)
             markov.trace_paths(engine, settings, settings.digest, match_ids)
             subsets = SubsetFitter(connection, settings, settings.digest, match_ids)
@@ -54,7 +54,7 @@ def tune(
             connection.commit()
             return tuning.held_out_errors(subsets, match_ids)
 
-        trials = tuning.search(current_settings(connection)[model], judge)
+        trials = tuning.search(current_settings(connection)[model], errors_of)
         best = trials.pop("settings")[trials.is_best].item()
         if apply:
             curation.change_model(connection, model, msgspec.to_builtins(best))

@@ -16,7 +16,7 @@ def simulated():
 def tables(simulated, tmp_path_factory):
     folder = tmp_path_factory.mktemp("frames")
     for match in simulated:
-        tracking.as_result_set(match).to_csv(folder / f"{match.name}.csv", index=False)
+        tracking.as_table(match).to_csv(folder / f"{match.name}.csv", index=False)
     return folder
 
 

@@ -84,10 +84,10 @@ def test_a_counter_attack_is_known_only_once_it_has_run(frames):
 @needs_real_data
 def test_skillcorners_ball_and_end_point_are_not_taken_for_the_pass():
     published = skillcorner.published("2011166")
-    table = skillcorner.as_result_set(published)
+    table = skillcorner.as_table(published)
     tampered = published.copy()
     tampered.loc[tampered.is_ball, ["vx_mps", "vy_mps", "x_rescaled"]] = 9
-    pd.testing.assert_frame_equal(skillcorner.as_result_set(tampered), table)
+    pd.testing.assert_frame_equal(skillcorner.as_table(tampered), table)
     assert "end_x" not in table and (table.player_id > 0).all()
 
 

@@ -26,7 +26,7 @@ def match():
 
 @pytest.fixture(scope="module")
 def table(match):
-    return tracking.as_result_set(match).query("event < 60")
+    return tracking.as_table(match).query("event < 60")
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +46,7 @@ def test_tracking_gives_the_frames_of_the_true_kicks(db, match, tracked, tmp_pat
     assert not db.passes.track(
         "secondspectrum", *tracked, events=events, event_provider="opta"
     ).loading.rejections
-    tracking.as_result_set(match).to_parquet(tmp_path / "table.parquet")
+    tracking.as_table(match).to_parquet(tmp_path / "table.parquet")
     db.passes.run(tmp_path / "table.parquet")
     query = "select * from passes where game_id = %(id)s order by seq"
     found, truth = db.sql(query, id=1), db.sql(query, id=2)
@@ -134,7 +134,7 @@ def test_a_fault_is_named(table, spoil, message):
 
 
 def test_a_match_is_replaced_whole_and_never_by_an_older_file(db, match, tmp_path):
-    table, file = tracking.as_result_set(match), tmp_path / "match.csv"
+    table, file = tracking.as_table(match), tmp_path / "match.csv"
     table.to_csv(file)
     (tmp_path / "notes.csv").write_text("nothing,of,use")
     assert "Games: 1 new" in db.cli("passes", "run", tmp_path, status=3).stderr

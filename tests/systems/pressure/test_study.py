@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from lxml import html
 
+from support.docs import blocks, filled, run_examples
 from support.pressure import choker_of, write_pairs
 from touchline.analytics import scope
 from touchline.core.errors import TouchlineError
@@ -117,6 +118,19 @@ def test_the_ranker_recovers_a_planted_order(studied, tmp_path):
         stream.write(f"\n{before.team[0]},2020-01-01,{before.team[0]},2020-01-01")
     with pytest.raises(TouchlineError, match=r"line 402: .* has no match on 2020-01-01"):
         db.pressure(pairs=tmp_path / "pairs.csv")
+
+
+def test_the_page(studied, tmp_path, monkeypatch):
+    db, truth, _ = studied
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TOUCHLINE_DATABASE_URL", db.url)
+    home, away = (club.name for club in truth.clubs[:2])
+    names = {"NAME": choker_of(truth).name, "HOME": home, "AWAY": away, "TEAM": away}
+    names["MATCH_ID"] = str(db.value("select min(match_id) from matches"))
+    (tmp_path / "clubs.csv").write_text(
+        filled(blocks("docs/pressure.md", "csv")[0], names), "utf-8"
+    )
+    run_examples(db, "docs/pressure.md", names, already_run=[["pressure"]])
 
 
 def test_imported_context_reaches_the_right_games(db, league, tmp_path):

@@ -89,6 +89,7 @@ def bargains(
     context: typer.Context,
     competition: CompetitionOption = None,
     season: SeasonOption = None,
+    team: TeamOption = None,
     position: Position = None,
     min_games: MinGames = 40,
     limit: Limit = 20,
@@ -96,7 +97,12 @@ def bargains(
 ) -> None:
     """Skaters who are paid least for their GIM."""
     rows = common.asking(context).hockey.bargains(
-        competition=competition, season=season, position=position, min_games=min_games, limit=limit
+        competition=competition,
+        season=season,
+        team=team,
+        position=position,
+        min_games=min_games,
+        limit=limit,
     )
     show(rows, format, "Undervalued", _SHARED)
 
