@@ -71,9 +71,9 @@ def shuffled_skill(db):
         starters = scope.appearances(connection, "rating", matches).query("is_starter")
     starters["value"] = np.random.default_rng(1).permutation(starters.value)
     sides = forecasts.line_ups(matches, starters, forecasts.mean_of_earlier_starts(starters))
-    is_settled = matches.earlier_matches >= forecasts.MATCHES_TO_SETTLE
+    is_settled = forecasts.settled(matches)
     rows = pd.concat(
-        forecasts.forecast(matches, fold, sides.home - sides.away, is_settled).rows
+        forecasts.forecast(matches, fold, forecasts.home_lead(sides), is_settled).rows
         for fold in forecasts.months(matches)
     )
     return scores.skill(rows.brier, scores.brier(rows[forecasts.BASE_RATES], rows.result)).value

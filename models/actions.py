@@ -89,6 +89,10 @@ class Actions:
         """Whether each action is by the same team as the action in its place in `rows`."""
         return self.is_home[rows] == self.is_home
 
+    def in_our_view(self, coordinate: Floats, rows: Integers) -> Floats:
+        """The x or y `coordinate` of the actions in `rows`, as the team that acts now sees it."""
+        return np.where(self.is_same_team(rows), coordinate[rows], 100 - coordinate[rows])
+
 
 class ActionValues(NamedTuple):
     """The acting team's prospects before and after each action, in goals.

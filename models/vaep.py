@@ -129,14 +129,9 @@ def _features(actions: Actions) -> tuple[list[str], Floats]:
 def _features_of_earlier(actions: Actions, back: int) -> dict[str, Array]:
     """What describes the action `back` before each, as the team that acts now sees the pitch."""
     then = actions.earlier(back)
-    is_ours = actions.is_same_team(then)
-
-    def in_our_view(coordinate: Floats) -> Floats:
-        return np.where(is_ours, coordinate[then], 100 - coordinate[then])
-
-    x, y = in_our_view(actions.x), in_our_view(actions.y)
-    end_x = in_our_view(np.where(actions.has_end, actions.end_x, actions.x))
-    end_y = in_our_view(np.where(actions.has_end, actions.end_y, actions.y))
+    x, y = actions.in_our_view(actions.x, then), actions.in_our_view(actions.y, then)
+    end_x = actions.in_our_view(np.where(actions.has_end, actions.end_x, actions.x), then)
+    end_y = actions.in_our_view(np.where(actions.has_end, actions.end_y, actions.y), then)
     features: dict[str, Array] = {
         "type": actions.type_id[then],
         "restart": actions.restart_id[then],
@@ -150,7 +145,7 @@ def _features_of_earlier(actions: Actions, back: int) -> dict[str, Array]:
     }
     features["end_metres"], features["end_angle"] = to_goal(end_x, end_y)
     if back:
-        features["is_ours"] = is_ours
+        features["is_ours"] = actions.is_same_team(then)
         features["seconds_ago"] = actions.clock_seconds - actions.clock_seconds[then]
         features["progress"] = actions.x - x
     else:

@@ -5,7 +5,7 @@ results it rests on every action, so small differences show.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,7 @@ FOLDS = 5
 GRIDS = [Zones(6, 3, 4), Zones(12, 8, 8), Zones(16, 12, 12), Zones(24, 16, 16)]
 PERIODS = [(0, 45), (0, 23, 45, 68), (0, 15, 30, 45, 60, 75)]
 SMOOTHINGS = [0, 30, 100, 300]
-# In the order that a context lists them.
-_VARIABLES: tuple[Variable, ...] = ("team", "match_status", "period", "zone", "restart")
+_VARIABLES: tuple[Variable, ...] = get_args(Variable)  # in the order that a context lists them
 _TINY = 1e-300  # stands in for a baseline error of 0, which matches without goals have
 
 

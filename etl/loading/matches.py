@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -96,8 +96,9 @@ class Loader:
                 return Outcome.REMOVED
             current = stored if stored and not stored.is_removed else None
             version = Version.of([given.header, given.events], given.issued_at, document, current)
-            sheets = _sheets(connection, key, given.header, given.issued_at)
-            build = cache(partial(_build, key, events, sheets))
+            # An unchanged delivery needs neither, so each waits until it is called.
+            sheets = cache(lambda: _sheets(connection, key, given.header, given.issued_at))
+            build = cache(lambda: _build(key, events, sheets()))
             outcome = _decide(connection, version, current, build)
             if not outcome.is_kept:
                 return outcome
@@ -121,7 +122,7 @@ class Loader:
             ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
             copy_columns(connection, tables.events, events.stored | ids)
             if built:
-                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
+                self._write(connection, delivery, events, built, sheets()[0][1], duplicate_of)
         return outcome
 
     def rebuild(self, key: Key) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from touchline.core.arrays import Array
-from touchline.etl.feed import FeedError
+from touchline.etl.feed import FeedError, full_name_of
 from touchline.etl.loading.deliveries import Key
 from touchline.etl.syntax.json_syntax import as_utf8, parse_json
 from touchline.systems.basketball import tables
@@ -81,7 +81,7 @@ def read_game(data: bytes) -> Game:
     names, sides = {}, {}
     for side, team in enumerate(teams):
         for player in team.players:
-            name = " ".join(filter(None, [player.firstname, player.lastname]))
+            name = full_name_of(player.firstname, player.lastname)
             names[player.playerid] = name or str(player.playerid)
             sides[player.playerid] = side
     numbers = {id: number for number, id in enumerate(names)}

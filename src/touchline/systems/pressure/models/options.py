@@ -144,9 +144,8 @@ def _features(actions: Actions) -> NDArray[np.float32]:
     ]
     for back in (1, 2):
         then = actions.earlier(back)
-        is_ours = actions.is_home[then] == actions.is_home
-        x = np.where(is_ours, actions.x[then], 100 - actions.x[then])
-        y = np.where(is_ours, actions.y[then], 100 - actions.y[then])
+        is_ours = actions.is_same_team(then)
+        x, y = actions.in_our_view(actions.x, then), actions.in_our_view(actions.y, then)
         # Either of these would give the outcome away. With no earlier action, `then` is this one,
         # and a feed may list the opponent's half of his own duel first.
         is_itself = then == np.arange(len(actions))
