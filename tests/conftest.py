@@ -1,4 +1,5 @@
 import shutil
+from contextlib import suppress
 from itertools import count
 
 import pytest
@@ -18,6 +19,7 @@ fsync = off
 full_page_writes = off
 wal_level = minimal
 max_wal_senders = 0
+max_wal_size = 512MB
 autovacuum = off
 """
 SLOWEST_FILES = ("test_real_feeds.py", "test_study.py", "test_faults.py", "test_docs.py")
@@ -43,13 +45,15 @@ def server(tmp_path_factory):
             configuration.write(THROWAWAY_SETTINGS)
         yield server
     server.stop()
+    shutil.rmtree(server.data / "base")  # pytest would keep gigabytes of it after a failure
 
 
 @pytest.fixture(scope="session")
 def new_database(server):
     """Makes a database with Touchline's schema, or with `is_empty` one that has nothing.
 
-    Copying the schema from a template takes a tenth of the time of migrating.
+    Copying the schema from a template takes a tenth of the time of migrating. The database is
+    dropped at the end of its `with` block: together they would fill 10 GB.
     """
     numbers = count()
     with Database(server.start("migrated")) as template:
@@ -57,14 +61,22 @@ def new_database(server):
     url = server.start("postgres")
     administration = sa.create_engine(url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
 
+    class Throwaway(Database):
+        def __exit__(self, *exception):
+            self.close()
+            # It stays if the read-only login is still connected, whom the owner cannot throw out.
+            with administration.connect() as connection, suppress(sa.exc.ProgrammingError):
+                name = self.engine.url.database
+                connection.exec_driver_sql(f"drop database {name} with (force)")
+
     def new(is_empty=False):
         name = f"test_{next(numbers)}"
         if is_empty:
-            return Database(server.start(name))
+            return Throwaway(server.start(name))
         with administration.connect() as connection:
             connection.exec_driver_sql(f"create database {name} template migrated")
             connection.exec_driver_sql(f"revoke temporary on database {name} from public")
-        return Database(url.set(database=name))
+        return Throwaway(url.set(database=name))
 
     return new
 
