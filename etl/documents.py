@@ -59,6 +59,9 @@ class Document:
     data: bytes
     saved_at: datetime  # inside an archive, the member's own time
     is_preferred: bool = False  # the user named this very file, so it counts as the latest saved
+    # What the user says that it belongs to, in case it does not say so itself.
+    competition: str | None = None
+    season: str | None = None
 
     @property
     def stem(self) -> str:
@@ -94,9 +97,16 @@ def find_files(roots: Iterable[Path]) -> Iterator[Path | Rejection]:
                 yield path
             elif (real := path.resolve()) not in seen:  # links can form a loop
                 seen.add(real)
-                pending += [child for child in path.iterdir() if not _CLUTTER.fullmatch(child.name)]
+                pending += [child for child in path.iterdir() if not _is_clutter(child)]
         except OSError as error:
             yield _rejection(printable(path), error)
+
+
+def _is_clutter(path: Path) -> bool:
+    """A browser saves the scripts and pictures of page.html in a folder called page_files."""
+    if (page := path.name.removesuffix("_files")) != path.name:
+        return any((path.parent / f"{page}.{suffix}").exists() for suffix in ("html", "htm"))
+    return bool(_CLUTTER.fullmatch(path.name))
 
 
 def open_documents(path: Path) -> Iterator[Document | Rejection]:

@@ -159,11 +159,24 @@ class SeparateSheet(Struct):
     sheet: MatchSheet
 
 
+class Clues(Struct, omit_defaults=True):
+    """What can be gathered of a match whose file has its events, but not its fixture."""
+
+    file_name: str  # without its endings
+    team_ids: list[str]  # of those that have events
+    kickoff_at: datetime | None = None
+    team_names: list[str] = []  # home first
+    home_id: str | None = None
+    score: tuple[int, int] | None = None  # home goals first
+    competition: str | None = None
+    season: str | None = None
+
+
 class MatchEvents(Struct):
     """All the events of one match.
 
     `issued_at` is the feed's own date for this delivery. `header` is the match sheet, if the event
-    file has one.
+    file has one. A file that has neither a sheet nor the match's id gives `clues` instead.
     """
 
     provider: str
@@ -171,6 +184,7 @@ class MatchEvents(Struct):
     issued_at: datetime | None
     header: MatchSheet | None
     events: list[Event]
+    clues: Clues | None = None
 
 
 Content = Names | SeparateSheet | MatchEvents

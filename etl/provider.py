@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Generic, TypeVar
 
 from touchline.etl.documents import MB, Document
@@ -9,6 +10,9 @@ from touchline.etl.feed import Content, FeedError
 from touchline.etl.match.interpretation import Interpreter
 
 MAX_MATCH_BYTES = 32 * MB  # real ones are 1 to 4 MB
+
+# Two marks that stand for a kind of file. A table's other marks are the words at its top.
+WEB_PAGE, TABLE = "a web page", "a table"
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -35,11 +39,22 @@ class Provider:
     name: str  # as it is stored, and as users write it in provider:id
     formats: Sequence[FeedFormat[Content]]  # a file is in the first whose marks it has
     interpret: Interpreter
+    # What to tell a user whose events came without a match sheet.
+    missing_sheet: str = "Load the file that has their fixtures."
 
 
 def read_nothing(document: Document) -> list[Content]:
     """The reader of a file that is published with a feed, but holds nothing that we use."""
     return []
+
+
+def refusal(marks: set[str], cause: str) -> FeedFormat[Content]:
+    """A format that we know and cannot use. `cause` says what it is, and what to do instead."""
+    return FeedFormat("", marks, partial(_refuse, cause))
+
+
+def _refuse(cause: str, document: Document) -> list[Content]:
+    raise FeedError(cause)
 
 
 def check_match_size(size: int) -> None:

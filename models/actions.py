@@ -8,9 +8,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from touchline.core.arrays import Floats, Integers, Mask, latest
-from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending, Restart
-
-GOAL_METRES = 7.32  # between the posts
+from touchline.core.vocabulary import (
+    GOAL_METRES,
+    METRES_PER_X,
+    METRES_PER_Y,
+    SHOTS,
+    Ending,
+    Restart,
+)
 
 
 @dataclass(frozen=True)

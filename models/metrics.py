@@ -22,13 +22,14 @@ class Metric:
     meaning: str  # for a report's reader
     impact: Callable[[Type, Result], impacts.Impact] | None = None  # for a Markov metric
     # Raise it when a release changes the metric's numbers, so that snapshots show why they moved.
-    revision: int = 1
+    # The part after the point is for a change in how events are read, which moves every metric.
+    revision: str = "1.1"
     is_part: bool = False  # of another metric, and so no rating on its own
 
     def version(self, settings: ModelSettings | None) -> str:
         """The revision, followed by a hash of the model's settings if they are not the default."""
         if settings is None or settings == MODELS[self.model]:
-            return str(self.revision)
+            return self.revision
         return f"{self.revision}+{settings.digest}"
 
 
@@ -43,7 +44,7 @@ METRICS = {
         "Players earn the danger that they create, receive and remove. Chances count for what "
         "they were worth, and finishing for a fifth.",
         impacts.contribution,
-        revision=2,
+        revision="2.1",
     ),
     "i11": Metric("chain", _EXPECTED, impacts.expected),
     "i12": Metric("chain", _ABOVE_EXPECTED, impacts.above_expected),

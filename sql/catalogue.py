@@ -31,6 +31,7 @@ ADDED = {
         pass_coefficients pass_formations pass_frames pass_games pass_match_ratings pass_ratings
         passes trained_models
     """,
+    "0011": "keeper_actions outside_match_ratings possessions shots",
 }
 
 _TAKEN_NAMES = sa.text("""

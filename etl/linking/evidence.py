@@ -7,12 +7,21 @@ from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from touchline.etl.linking.records import Fixture, Groups, Pair, Record
-from touchline.etl.linking.spelling import player_names_agree, team_names_agree
+from touchline.etl.linking.spelling import (
+    is_same_long_name,
+    player_names_agree,
+    spelt_names_agree,
+    surnames,
+    team_names_agree,
+)
 from touchline.etl.providers import rank_of
 
 SAME_DAY = timedelta(hours=26)  # some feeds give only a date, or no time zone
 SHARED_PLAYERS = 5  # clubs of one name are one club if so many of their players' names agree
-SAME_SPELL = timedelta(days=550)  # namesakes at one club, further apart, may be two people
+# Namesakes at one club may be two people if they are further apart than this. The first is for a
+# name that has only an initial, and the second for one that is spelt out.
+SAME_SPELL = timedelta(days=550)
+SAME_CAREER = timedelta(days=6 * 365)
 
 
 class Spell(NamedTuple):
@@ -91,11 +100,22 @@ def link_players(
 ) -> None:
     """Join the records in `players` that are one player. The teams must be linked already.
 
-    The strongest evidence comes first, since each link leaves fewer candidates for the next.
+    The strongest evidence comes first, since each link leaves fewer candidates for the next. The
+    likely pairs that are left, of teams too, are kept as doubts.
     """
     players.join_unambiguous(_players_in_one_shirt(teams, duplicates))
     players.join_unambiguous(_players_born_on_one_day(players.members))
-    players.join_unambiguous(_players_at_one_team(teams, _squads(fixtures)))
+    squads = _squads(fixtures)
+    players.join_unambiguous(_players_at_one_team(teams, squads))
+    players.join_unambiguous(_players_of_one_career(teams, squads))
+
+    is_womens = {team: fixture.is_womens for fixture in fixtures for team in fixture.players}
+    namesakes = list(_namesakes(squads, is_womens))
+    players.join_unambiguous(pair for pair in namesakes if is_same_long_name(*pair))
+    players.doubt(namesakes, "their names agree, and nothing else ties them")
+    teams.doubt(
+        _teams_sharing_players(squads, namesakes), "their names differ, but they share players"
+    )
 
 
 def _players_in_one_shirt(teams: Groups, duplicates: dict[Fixture, Fixture]) -> Iterator[Pair]:
@@ -124,13 +144,52 @@ def _players_born_on_one_day(players: Iterable[Record]) -> Iterator[Pair]:
 
 def _players_at_one_team(teams: Groups, squads: Squads) -> Iterator[Pair]:
     """Those whose names agree, and who played for the same team at about the same time."""
+    for one, other, gap in _teammates(teams, squads):
+        if gap < SAME_SPELL and player_names_agree(one, other):
+            yield one, other
+
+
+def _players_of_one_career(teams: Groups, squads: Squads) -> Iterator[Pair]:
+    """Those whose spelt-out names agree, and who played for the same team some years apart."""
+    for one, other, gap in _teammates(teams, squads):
+        if gap < SAME_CAREER and spelt_names_agree(one, other):
+            yield one, other
+
+
+def _teammates(teams: Groups, squads: Squads) -> Iterator[tuple[Record, Record, timedelta]]:
+    """Each two providers' players of one team, and the time between their spells there."""
     for group in set(teams.members.values()):
         for team, other_team in _across_providers(group):
             for player, spell in squads[team].items():
                 for other_player, other_spell in squads[other_team].items():
                     gap = max(spell.first, other_spell.first) - min(spell.last, other_spell.last)
-                    if gap < SAME_SPELL and player_names_agree(player, other_player):
-                        yield player, other_player
+                    yield player, other_player, gap
+
+
+def _namesakes(squads: Squads, is_womens: dict[Record, bool]) -> Iterator[Pair]:
+    """Each two providers' players whose spelt-out names agree, wherever they played."""
+    by_surname: dict[tuple[str, bool], set[Record]] = defaultdict(set)
+    for team, players in squads.items():
+        for player in players:
+            for surname in surnames(player):
+                by_surname[surname, is_womens[team]].add(player)
+    for sharers in by_surname.values():
+        yield from (pair for pair in _across_providers(sharers) if spelt_names_agree(*pair))
+
+
+def _teams_sharing_players(squads: Squads, namesakes: list[Pair]) -> Iterator[Pair]:
+    """Teams with SHARED_PLAYERS namesakes. One may be a national side, so that proves nothing."""
+    teams_of = defaultdict(list)
+    for team, players in squads.items():
+        for player in players:
+            teams_of[player].append(team)
+    shared: dict[frozenset[Record], set[frozenset[Record]]] = defaultdict(set)
+    for one, other in namesakes:
+        for pair in product(teams_of[one], teams_of[other]):
+            shared[frozenset(pair)].add(frozenset([one, other]))
+    for (team, other_team), pairs in shared.items():
+        if len(pairs) >= SHARED_PLAYERS:
+            yield team, other_team
 
 
 def _squads(fixtures: list[Fixture]) -> Squads:

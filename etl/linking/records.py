@@ -58,7 +58,7 @@ class Groups:
         """
         self.members = {record: frozenset([record]) for record in records}
         self.kept_apart: set[Record] = set()
-        self._ambiguous: set[Pair] = set()
+        self._doubts: dict[Pair, str] = {}
         by_alias = {record.alias: record for record in self.members}
         for alias, same_as in aliases:
             if alias in by_alias and not same_as:
@@ -74,13 +74,9 @@ class Groups:
         """Join the candidate pairs that leave no doubt, and return whether any was joined.
 
         A pair is ambiguous if one of its records also pairs with another record of its partner's
-        provider. Such a pair is not joined, but is kept for `ambiguous_pairs`.
+        provider. Such a pair is not joined, but is kept for `doubts`.
         """
-        pairs = {
-            (first, second) if first.alias < second.alias else (second, first)
-            for first, second in candidates
-            if self._may_join(first, second)
-        }
+        pairs = {_in_order(pair) for pair in candidates if self._may_join(*pair)}
         # How many records of each other provider a record pairs with.
         partners: Counter[tuple[Record, str]] = Counter()
         for first, second in pairs:
@@ -89,15 +85,20 @@ class Groups:
         is_joined = False
         for first, second in sorted(pairs, key=lambda pair: (pair[0].alias, pair[1].alias)):
             if partners[first, second.provider] > 1 or partners[second, first.provider] > 1:
-                self._ambiguous.add((first, second))
+                self.doubt([(first, second)], "there is more than one candidate")
             elif self._may_join(first, second):
                 self._join(first, second)
                 is_joined = True
         return is_joined
 
-    def ambiguous_pairs(self) -> list[Pair]:
-        """The pairs that were too ambiguous to join, and that no later link has settled."""
-        return [pair for pair in self._ambiguous if self._may_join(*pair)]
+    def doubt(self, pairs: Iterable[Pair], reason: str) -> None:
+        """Keep these likely pairs for a person to decide. A pair keeps its first `reason`."""
+        for pair in pairs:
+            self._doubts.setdefault(_in_order(pair), reason)
+
+    def doubts(self) -> dict[Pair, str]:
+        """The likely pairs that no link has settled, each with the reason for not joining it."""
+        return {pair: reason for pair, reason in self._doubts.items() if self._may_join(*pair)}
 
     def _may_join(self, first: Record, second: Record) -> bool:
         """Whether nothing rules out that the two groups are one.
@@ -118,3 +119,8 @@ class Groups:
     def _join(self, first: Record, second: Record) -> None:
         group = self.members[first] | self.members[second]
         self.members |= dict.fromkeys(group, group)
+
+
+def _in_order(pair: Pair) -> Pair:
+    first, second = pair
+    return pair if first.alias < second.alias else (second, first)

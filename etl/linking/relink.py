@@ -100,7 +100,7 @@ def _store_duplicates(connection: sa.Connection, duplicates: dict[Fixture, Fixtu
 
 
 def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups: Groups) -> None:
-    """Replace the links in `table`, and list the ambiguous pairs for the user to settle."""
+    """Replace the links in `table`, and list the pairs in doubt for the user to settle."""
     is_linked = table.c.linked_to.is_not(None)
     connection.execute(table.update().where(is_linked), {"linked_to": None, "is_shown": True})
     rows: list[dict[str, Any]] = []
@@ -114,11 +114,12 @@ def _store_groups(connection: sa.Connection, table: sa.Table, kind: str, groups:
         rows += [{"id": r.record_id, "linked_to": oldest, "is_shown": r is shown} for r in group]
     if rows:
         connection.execute(table.update().where(table.c.record_id == sa.bindparam("id")), rows)
-    for one, other in groups.ambiguous_pairs():
+    for (one, other), reason in groups.doubts().items():
         row = {
             "alias": one.alias,
             "name": one.name,
             "candidate": other.alias,
             "candidate_name": other.name,
+            "reason": reason,
         }
         connection.execute(unlinked.insert(), row | {"kind": kind})

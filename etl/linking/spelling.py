@@ -26,6 +26,7 @@ _FILLER_WORDS = {
     "and",
     "the",
 }
+_PARTICLE_LETTERS = 3  # as in van, der and dos
 _WOMEN = {"w", "wfc", "fcw", "lfc", "women", "womens", "ladies", "femenino", "feminin", "frauen"}
 _SYNONYMS = dict.fromkeys(_WOMEN, "women") | {"st": "saint", "utd": "united"}
 _OTHER_SIDES = {"b", "ii", "reserves", "youth", *(f"u{age}" for age in range(15, 24))}
@@ -57,6 +58,12 @@ def club_words(name: str) -> set[str]:
     return _team_words(name)[0]
 
 
+def team_key(name: str | None) -> frozenset[str]:
+    """The form in which two spellings of one side are equal, as Arsenal W and Arsenal Women are."""
+    club, side = _team_words(name)
+    return frozenset(club | side)
+
+
 def player_names_agree(first: Record, second: Record, allow_one_word: bool = False) -> bool:
     """K. Mbappé agrees with Kylian Mbappe Lottin. Pedro agrees with João Pedro only if allowed."""
     return any(
@@ -64,6 +71,26 @@ def player_names_agree(first: Record, second: Record, allow_one_word: bool = Fal
         for one in _spellings(first)
         for other in _spellings(second)
     )
+
+
+def spelt_names_agree(first: Record, second: Record) -> bool:
+    """As `player_names_agree`, but no initial stands for a given name, and no lone word will do."""
+    return any(
+        len(one[0]) > 1 and one[0] == other[0] and _abbreviates(one, other, allow_one_word=False)
+        for one in _spellings(first)
+        for other in _spellings(second)
+    )
+
+
+def is_same_long_name(first: Record, second: Record) -> bool:
+    """Whether they share a full name so long that two players would hardly have it."""
+    shared = set(_spellings(first)) & set(_spellings(second))
+    return any(sum(len(word) > _PARTICLE_LETTERS for word in name) >= 3 for name in shared)
+
+
+def surnames(player: Record) -> set[str]:
+    """Every word of his names that is no given name, initial or short word such as "de"."""
+    return {word for name in _spellings(player) for word in name[1:] if len(word) > 2}
 
 
 @cache

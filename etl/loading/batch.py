@@ -15,6 +15,7 @@ from touchline.etl.documents import MB, Document, Rejection, find_files, open_do
 from touchline.etl.loading import workers
 from touchline.etl.loading.deliveries import Key, Outcome
 from touchline.etl.loading.file_log import FileLog
+from touchline.etl.loading.placing import place_matches
 from touchline.etl.loading.recognising import recognise
 from touchline.sql.database import job_lock
 from touchline.sql.tables.matches import deliveries
@@ -45,6 +46,8 @@ def load_paths(
     *,
     again: bool = False,
     jobs: int | None = None,
+    competition: str | None = None,
+    season: str | None = None,
     format: workers.AnyFormat | None = None,
     progress: Progress = no_progress,
 ) -> LoadReport:
@@ -52,6 +55,9 @@ def load_paths(
 
     With `again`, files that were loaded before are read too, and removed matches come back. If
     `roots` is then a single file, it also beats a stored delivery that was only saved later.
+
+    `competition` and `season` are those of the files that do not name their own. Together with
+    `again`, they correct what an earlier load said.
 
     `format` is the format of every file. Without it, each file is recognised as one of football's
     event feeds. A bad file is recorded under `run_id`, and does not stop the others.
@@ -63,12 +69,15 @@ def load_paths(
     ):
         file_log = FileLog(connection, roots, forget=again, kind=format.name if format else "")
         batch = _Batch(engine, pool, file_log, format, again, QUEUED_PER_WORKER * jobs, progress)
+        batch.competition, batch.season = competition, season
         if again and len(roots) == 1:
             batch.preferred_path = printable(roots[0].resolve())
         if not format:
             batch.rebuild_stale()  # so that a delivery is compared with a freshly checked match
         batch.load(list(find_files(roots)))
         if not format:
+            with engine.begin() as placing:
+                place_matches(placing)
             batch.rebuild_stale()  # those whose sheets have just come
         batch.file_log.save(connection, run_id)
     batch.report.rejections = batch.file_log.rejections
@@ -91,6 +100,8 @@ class _Batch:
     # The tasks for files without events, which files with events must wait for.
     sheet_tasks: list[Future[workers.TaskResult]] = field(default_factory=list)
     preferred_path: str | None = None
+    competition: str | None = None
+    season: str | None = None
     files_done: int = 0
     files_found: int = 0
 
@@ -129,7 +140,10 @@ class _Batch:
         elif not self.file_log.is_new_content(document):
             self.report.files_skipped += 1
         else:
-            self._submit(replace(document, is_preferred=document.path == self.preferred_path))
+            is_correction = self.restore and bool(self.competition or self.season)
+            is_preferred = is_correction or document.path == self.preferred_path
+            document = replace(document, competition=self.competition, season=self.season)
+            self._submit(replace(document, is_preferred=is_preferred))
 
     def _submit(self, document: Document) -> None:
         """Give the workers a task for the document, or for each match if it holds a season."""

@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 import numpy as np
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import insert
 
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
     UNDATED,
+    Content,
     Details,
     Event,
     FeedError,
@@ -24,7 +24,8 @@ from touchline.etl.feed import (
 )
 from touchline.etl.linking.spelling import gender_by_name
 from touchline.etl.loading.deliveries import Completeness, Key, Outcome, Version, decide
-from touchline.etl.loading.register import RecordIds, Register
+from touchline.etl.loading.parts import write_parts
+from touchline.etl.loading.register import Register
 from touchline.etl.match.building import BuiltMatch, build_match
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.providers import PROVIDERS
@@ -42,9 +43,6 @@ _CHANGE_DELIVERY = (
     deliveries.update().where(deliveries.c.match_id == sa.bindparam("id")).returning(deliveries)
 )
 _ADD_MATCH = matches.insert()
-# A card that was delivered twice is stored once. With RETURNING, all rows go in one statement.
-_ADD_CARDS = insert(tables.cards).on_conflict_do_nothing().returning(tables.cards.c.match_id)
-_ADD_FINDINGS = insert(tables.findings).on_conflict_do_nothing()
 _RETIRE_PATHS = sa.text("""
     insert into store.retired_paths (match_id, settings_digest, built_at, moves, actors)
     select match_id, settings_digest, built_at, moves, actors
@@ -60,6 +58,16 @@ class Loader:
     def __init__(self, engine: sa.Engine) -> None:
         self.engine = engine
         self.register = Register(engine)
+
+    def store(self, content: Content, document: Document, restore: bool) -> Outcome | None:
+        """Store one thing that a reader gave. If that is a match, return what became of it."""
+        if isinstance(content, MatchEvents):
+            return self.store_match(content, document, restore)
+        if isinstance(content, SeparateSheet):
+            self.store_sheet(content, document)
+        else:
+            self.register.store(content, document.saved_at)
+        return None
 
     def store_sheet(self, given: SeparateSheet, document: Document) -> None:
         """Store a match sheet, unless a better one is stored.
@@ -96,17 +104,27 @@ class Loader:
                 return Outcome.REMOVED
             current = stored if stored and not stored.is_removed else None
             version = Version.of([given.header, given.events], given.issued_at, document, current)
+            header, clues = given.header, msgspec.to_builtins(given.clues)
+            if clues and stored and stored.clues:
+                # What an earlier copy showed still holds, such as the teams in its name.
+                header, clues = (
+                    msgspec.convert(stored.header, MatchSheet | None),
+                    stored.clues | clues,
+                )
             # An unchanged delivery needs neither, so each waits until it is called.
-            sheets = cache(lambda: _sheets(connection, key, given.header, given.issued_at))
+            sheets = cache(lambda: _sheets(connection, key, header, given.issued_at))
             build = cache(lambda: _build(key, events, sheets()))
             outcome = _decide(connection, version, current, build)
+            if stored and clues and outcome == Outcome.UNCHANGED:
+                connection.execute(_CHANGE_DELIVERY, {"id": stored.match_id, "clues": clues})
             if not outcome.is_kept:
                 return outcome
 
             built = build()
             row = version._asdict() | {
                 "path": document.path,
-                "header": msgspec.to_builtins(given.header),
+                "header": msgspec.to_builtins(header),
+                "clues": clues,
                 "loaded_at": datetime.now(UTC),
                 "is_stale": False,
                 "is_removed": False,
@@ -122,7 +140,7 @@ class Loader:
             ids = {"match_id": delivery.match_id, "event_seq": np.arange(len(events))}
             copy_columns(connection, tables.events, events.stored | ids)
             if built:
-                self._write(connection, delivery, events, built, sheets()[0][1], duplicate_of)
+                self._write(connection, delivery, built, sheets()[0][1], duplicate_of)
         return outcome
 
     def rebuild(self, key: Key) -> None:
@@ -140,14 +158,13 @@ class Loader:
             sheets = _sheets(connection, key, header, delivery.issued_at)
             duplicate_of = _clear(connection, delivery.match_id)
             if built := _build(key, events, sheets):
-                self._write(connection, delivery, events, built, sheets[0][1], duplicate_of)
+                self._write(connection, delivery, built, sheets[0][1], duplicate_of)
             connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": False})
 
     def _write(
         self,
         connection: sa.Connection,
         delivery: sa.Row[Any],
-        events: EventColumns,
         built: BuiltMatch,
         sheet: MatchSheet,
         duplicate_of: int | None,
@@ -184,7 +201,7 @@ class Loader:
                 "duplicate_of": duplicate_of,
             },
         )
-        _write_parts(connection, delivery.match_id, built, players, events.player_ids)
+        write_parts(connection, delivery.match_id, built, players)
 
 
 def remove_match(connection: sa.Connection, match_id: int) -> None:
@@ -199,7 +216,7 @@ def _clear(connection: sa.Connection, match_id: int, *also: sa.Table) -> int | N
     Returns the id of the match that it was a duplicate of, if any.
     """
     connection.execute(_RETIRE_PATHS, {"match_id": match_id})
-    for table in (tables.involvements, *also):
+    for table in (tables.involvements, tables.possessions, *also):
         connection.execute(table.delete().filter_by(match_id=match_id))
     deletion = matches.delete().filter_by(match_id=match_id).returning(matches.c.duplicate_of)
     return connection.execute(deletion).scalar_one_or_none()
@@ -257,28 +274,3 @@ def _decide(
         cause = f"is damaged, so the stored delivery stays: {built.damage}"
         raise FeedError(cause, f"match {stored.provider_match_id}")
     return outcome
-
-
-def _write_parts(
-    connection: sa.Connection,
-    match_id: int,
-    built: BuiltMatch,
-    records: RecordIds,
-    player_ids: list[str],
-) -> None:
-    """Store the involvements, appearances, cards and findings.
-
-    `player_ids` are the provider's ids that the involvements' `player` column indexes.
-    """
-    # NOBODY is -1, and so finds the None at the end.
-    record_ids = np.array([*map(records.get, player_ids), None], float)
-    actors = record_ids[built.involvements["player"]]
-    ids = {"match_id": match_id, "seq": np.arange(1, len(actors) + 1), "player_record_id": actors}
-    copy_columns(connection, tables.involvements, built.involvements | ids)
-    ids = {"match_id": match_id, "player_record_id": [records[id] for id in built.player_ids]}
-    copy_columns(connection, tables.appearances, built.appearances | ids)
-
-    findings = [finding._asdict() for finding in built.findings]
-    for statement, rows in ((_ADD_CARDS, built.cards), (_ADD_FINDINGS, findings)):
-        if rows:
-            connection.execute(statement, [row | {"match_id": match_id} for row in rows])

@@ -16,7 +16,7 @@ import psycopg2
 import sqlalchemy as sa
 
 from touchline.etl.documents import Document
-from touchline.etl.feed import Content, FeedError, MatchEvents, Names, SeparateSheet
+from touchline.etl.feed import Content, FeedError
 from touchline.etl.loading.deliveries import Key, Outcome, Storable
 from touchline.etl.loading.matches import Loader
 from touchline.etl.provider import FeedFormat
@@ -50,14 +50,10 @@ def load(format: AnyFormat, document: Document, restore: bool) -> TaskResult:
     with catching_file_errors() as result:
         # Read to the end first, so that a fault there leaves nothing of the file behind.
         for content in list(format.read(document)):
-            if isinstance(content, MatchEvents):
-                result.outcomes[_loader.store_match(content, document, restore)] += 1
-            elif isinstance(content, SeparateSheet):
-                _loader.store_sheet(content, document)
-            elif isinstance(content, Names):
-                _loader.register.store(content, document.saved_at)
-            else:
+            if not isinstance(content, Content):
                 result.outcomes[content.store(_loader.engine, document)] += 1
+            elif outcome := _loader.store(content, document, restore):
+                result.outcomes[outcome] += 1
     return result
 
 

@@ -60,6 +60,7 @@ def to_appearances(
         "shirt_number": np.array([member.shirt_number for member in members], float),
         "formation_position": [member.main_position for member in members],
         "role": [member.role for member in members],
+        "provider_rating": np.array([member.provider_rating for member in members], float),
         "mean_x": means(involvements["x"]),
         "mean_width": means(np.abs(involvements["y"] - MIDDLE)),
     }

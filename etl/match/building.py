@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from touchline.core.arrays import is_any
-from touchline.etl.feed import PERIOD_STARTS, FeedError, MatchSheet
-from touchline.etl.match import checks
+from touchline.etl.feed import FeedError, MatchSheet
+from touchline.etl.match import checks, details
 from touchline.etl.match.appearances import admit_unlisted, to_appearances
-from touchline.etl.match.columns import NOBODY, EventColumns
+from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.damage import find_damage
-from touchline.etl.match.interpretation import Cards, Interpreter
+from touchline.etl.match.interpretation import Interpreter
 from touchline.etl.match.involvements import Involvements, goals_for_home, to_involvements
+from touchline.etl.match.possessions import Possessions
 from touchline.etl.match.repeats import find_repeats
 
 
@@ -26,9 +26,14 @@ class BuiltMatch:
     minutes: float  # with added time
     is_finished: bool
     involvements: Involvements
+    actor_ids: list[str]  # the provider's ids that its columns of players index
     player_ids: list[str]  # one for each appearance
-    appearances: dict[str, Any]  # the columns of store.appearances, without the ids
-    cards: list[dict[str, Any]]  # the rows of store.cards, without match_id
+    # Each has the columns of the table of its name, without the database's own ids.
+    appearances: dict[str, Any]
+    possessions: dict[str, Any]
+    shots: dict[str, Any]
+    keeper_actions: dict[str, Any]
+    cards: list[dict[str, Any]]  # as rows
     findings: list[checks.Finding]
 
     @property
@@ -43,17 +48,22 @@ def build_match(
     sheet: MatchSheet,
     official: checks.Scoreline | None,
 ) -> BuiltMatch:
-    """Interpret and check a match. An event that is an exact repeat counts once.
+    """Interpret and check a match, without its exact repeats and its impossible events.
 
     `official` is the final score, home goals first, if any sheet gives it. Flaws become findings.
     Only events that cannot be interpreted at all raise FeedError.
     """
-    if not (repeats := find_repeats(events)):
-        return _build(interpret, events, sheet, official)
-    kept = np.delete(np.arange(len(events)), list(repeats))
-    distinct = EventColumns([events.rows[seq] for seq in kept.tolist()])
-    built = _build(interpret, distinct, sheet, official)
-    built.involvements["event_seq"] = kept[built.involvements["event_seq"]]
+    repeats = find_repeats(events)
+    impossible = checks.find_impossible(events)
+    is_kept = ~np.logical_or.reduce(list(impossible.values()))
+    is_kept[list(repeats)] = False
+    sound = events if is_kept.all() else EventColumns(events.where(is_kept))
+    built = _build(interpret, sound, sheet, official)
+    for columns in (built.involvements, built.keeper_actions):
+        columns["event_seq"] = np.flatnonzero(is_kept)[columns["event_seq"]]
+
+    left_out = {cause: events.where(is_odd) for cause, is_odd in impossible.items()}
+    built.findings += checks.check_odd_events(left_out | sound.left_out, len(events))
     # Sound feeds repeat the odd deleted event, which changes nothing and is not worth a word.
     repeats_a_play = np.isin(list(repeats.values()), built.involvements["event_seq"])
     if count := int(repeats_a_play.sum()):
@@ -72,9 +82,8 @@ def _build(
         raise FeedError("the home and away teams are the same")
     interpretation = interpret(events, sheet)
     involvements = to_involvements(interpretation.plays)
-    lacks_location = np.zeros(len(events), bool)
-    lacks_location[involvements["event_seq"]] = np.isnan(involvements["x"] + involvements["y"])
-    events.refuse(lacks_location, "its x or y is missing")
+    possessions = Possessions(involvements)
+    involvements["possession_id"] = possessions.ids
 
     lineups = interpretation.lineups
     admit_unlisted(lineups, involvements, events.player_ids)
@@ -99,25 +108,13 @@ def _build(
         minutes=lineups.time.total / 60,
         is_finished=interpretation.is_finished,
         involvements=involvements,
+        actor_ids=events.player_ids,
         player_ids=list(played),
-        appearances=to_appearances(played, involvements, events.player_ids),
-        cards=_card_rows(events, sheet, interpretation.cards),
+        appearances=to_appearances(played, involvements, events.player_ids)
+        | possessions.minutes_of(played.values(), lineups.time),
+        possessions=possessions.columns(),
+        shots=details.shot_columns(involvements, interpretation.shots),
+        keeper_actions=details.keeper_columns(involvements, interpretation.keeping, events, sheet),
+        cards=details.card_rows(involvements, interpretation.cards, events, sheet),
         findings=findings,
     )
-
-
-def _card_rows(events: EventColumns, sheet: MatchSheet, cards: Cards) -> list[dict[str, Any]]:
-    """The cards shown to players during play. A coach's is left out, and so is one in a break."""
-    is_kept = cards.is_card & is_any(events.period, *PERIOD_STARTS) & (events.player != NOBODY)
-    return [
-        {
-            "period": event.period,
-            "clock_seconds": event.clock_seconds,
-            "provider_player_id": event.provider_player_id,
-            "is_dismissal": bool(is_dismissal),
-            "is_home": event.provider_team_id == sheet.home.team_id,
-        }
-        for event, is_dismissal in zip(
-            events.where(is_kept), cards.is_dismissal[is_kept], strict=True
-        )
-    ]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from touchline.core.arrays import Mask, is_any
+from touchline.etl.feed import PERIOD_STARTS, Event
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.interpretation import Interpretation
 from touchline.etl.match.lineups import Lineups, Member
@@ -17,6 +19,10 @@ MOST_WRONG_GOALS = 1
 MOST_WRONG_STARTERS = 2
 MOST_WRONG_MINUTES = 180
 MOST_SHARED_IDS = 0.02  # as a share of the events
+MOST_ODD_EVENTS, MOST_ODD_SHARE = 5, 0.02  # damage passes both
+# Generous for every provider.
+CLOCK_RANGE = (-600, 6 * 3600)
+COORDINATE_RANGE = (-25, 145)
 
 
 class Finding(NamedTuple):
@@ -79,3 +85,28 @@ def check_feed(events: EventColumns, interpretation: Interpretation) -> Iterator
         detail = f"events that have an earlier one's id, but differ from it: {shared}"
         is_damage = shared > MOST_SHARED_IDS * len(events)
         yield Finding("error", "repeated_event", detail, shared, is_damage)
+
+
+def find_impossible(events: EventColumns) -> dict[str, Mask]:
+    """By cause, the events that cannot have happened when or where they say."""
+
+    def is_outside(name: str, bounds: tuple[int, int]) -> Mask:
+        return (events.stored[name] < bounds[0]) | (events.stored[name] > bounds[1])
+
+    is_in_play = is_any(events.period, *PERIOD_STARTS)  # before kick-off, the clock means nothing
+    found = {"at an impossible time": is_in_play & is_outside("clock_seconds", CLOCK_RANGE)}
+    for name in ("x", "y", "end_x", "end_y"):
+        found[f"whose {name} is far off the pitch"] = is_outside(name, COORDINATE_RANGE)
+    return found
+
+
+def check_odd_events(left_out: Mapping[str, list[Event]], total: int) -> Iterator[Finding]:
+    """A note for each cause for which events were `left_out`. Many, of the `total`, are damage."""
+    count = sum(map(len, left_out.values()))
+    is_damage = count > max(MOST_ODD_EVENTS, MOST_ODD_SHARE * total)
+    for cause, odd in left_out.items():
+        if odd:
+            example = odd[0].source_event_id[:50]
+            detail = f"events {cause}, which were left out: {len(odd)}, such as event {example}"
+            severity = "error" if is_damage else "note"
+            yield Finding(severity, "odd_event", detail, len(odd), is_damage)

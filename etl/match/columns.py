@@ -13,14 +13,9 @@ from touchline.etl.feed import MAX_EVENTS, Event, FeedError
 from touchline.etl.syntax.fields import field
 
 NOBODY = -1  # the player of an event that has none; as an index, it finds the last item
-# Generous for every provider. A value outside is a broken file, not an odd match.
-_RANGES = {
-    "provider_type_id": (0, 1e6),
-    "provider_sub_type_id": (0, 1e6),
-    "period": (0, 99),
-    "clock_seconds": (-600, 6 * 3600),
-    "outcome": (0, 99),
-} | dict.fromkeys(["x", "y", "end_x", "end_y"], (-25, 145))
+# The most that each column of store.events can hold, either side of 0.
+_STORABLE = {"provider_type_id": 1e9, "provider_sub_type_id": 1e9, "period": 3e4, "outcome": 3e4}
+_MEASURES = ("clock_seconds", "x", "y", "end_x", "end_y")
 
 
 class EventColumns:
@@ -28,7 +23,7 @@ class EventColumns:
 
     The rows are in the feed's order, and an event's index is its `event_seq`. `rows` has the events
     themselves, and `stored` has the columns of store.events. A missing number is NaN. Too many
-    events, or an impossible value, raise FeedError.
+    events, or a value that cannot be stored, raise FeedError.
     """
 
     def __init__(self, events: Sequence[Event]) -> None:
@@ -38,10 +33,12 @@ class EventColumns:
         self.stored: dict[str, Any] = {
             name: list(map(attrgetter(name), events)) for name in Event.__struct_fields__
         }
-        for name, (low, high) in _RANGES.items():
-            column = np.fromiter(self.stored[name], float)  # None is NaN
-            self.stored[name] = column
-            self.refuse((column < low) | (column > high), f"{name} is outside {low:g} to {high:g}")
+        for name in (*_STORABLE, *_MEASURES):
+            self.stored[name] = np.fromiter(self.stored[name], float)  # None is NaN
+        for name, most in _STORABLE.items():
+            self.refuse(np.abs(self.stored[name]) > most, f"{name} is too large")
+        # By cause, the events that an interpreter could not make plays of.
+        self.left_out: dict[str, list[Event]] = {}
 
         self.type: Integers = self.stored["provider_type_id"].astype(int)
         self.sub_type: Floats = self.stored["provider_sub_type_id"]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from touchline.core.arrays import Floats, Mask
+from touchline.core.arrays import Floats, Integers, Mask
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.lineups import Lineups
@@ -22,10 +22,40 @@ class Stoppage(NamedTuple):
 
 
 class Cards(NamedTuple):
-    """For each event: whether a card was shown, and whether that sent the player off."""
+    """For each event: whether a card was shown, and whether that sent the player off.
+
+    `is_for_foul` is false of a card for dissent, wasting time and their like, if the feed says.
+    """
 
     is_card: Mask
     is_dismissal: Mask
+    is_for_foul: Mask | None = None
+
+
+class Shots(NamedTuple):
+    """For each event, what the feed says of it if it is a shot.
+
+    `goal_y` and `goal_z` are where it crossed the goal line, or was heading: in metres to the
+    shooter's left of the goal's middle, and above the ground. They are NaN if unknown.
+    """
+
+    outcome: Integers  # a ShotOutcome
+    goal_y: Floats
+    goal_z: Floats
+    # The index of the event that set it up, or -1. None for a feed that does not name assists.
+    assist: Integers | None = None
+
+
+class Keeping(NamedTuple):
+    """For each event: the KeeperAction that it is, or 0, and whether that came off.
+
+    `x` and `y` are in the frame of plays, or NaN if the feed does not say where he stood.
+    """
+
+    action: Integers
+    is_successful: Mask
+    x: Floats
+    y: Floats
 
 
 @dataclass
@@ -43,6 +73,8 @@ class Interpretation:
     stoppages: list[Stoppage] = field(default_factory=list)
     # What was mended on the way, in words.
     repairs: list[str] = field(default_factory=list)
+    shots: Shots | None = None
+    keeping: Keeping | None = None
 
 
 Interpreter = Callable[[EventColumns, MatchSheet], Interpretation]

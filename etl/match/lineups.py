@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from touchline.core.arrays import Mask
+import numpy as np
+
+from touchline.core.arrays import Floats, Integers, Mask
 from touchline.core.vocabulary import Position, Role
 from touchline.etl.feed import PERIOD_STARTS
 from touchline.etl.match.columns import EventColumns
@@ -40,6 +42,14 @@ class MatchTime:
         into_period = max(clock_seconds - PERIOD_STARTS[period], 0)
         return before + min(into_period, self.lengths[period])
 
+    def at_each(self, periods: Integers, clock_seconds: Floats) -> Floats:
+        """As `at`, for many moments of play at once."""
+        seconds = np.zeros(len(periods))
+        for period, length in self.lengths.items():
+            inside = (clock_seconds - PERIOD_STARTS[period]).clip(0, length)
+            seconds += np.select([periods > period, periods == period], [length, inside])
+        return seconds
+
 
 @dataclass
 class Member:
@@ -52,6 +62,8 @@ class Member:
     shirt_number: int | None = None
     role: Role | None = None
     position: Position | None = None
+    provider_rating: float | None = None  # the feed's own rating of his match
+    spells: list[tuple[float, float]] = field(default_factory=list)  # on the pitch, from and to
     on_since: float | None = None  # None while he is off the pitch
     seconds_at: dict[Position | None, float] = field(default_factory=lambda: defaultdict(float))
 
@@ -75,6 +87,7 @@ class Member:
         """End his spell on the pitch, if he is on, and add it to his time in that position."""
         if self.on_since is not None:
             self.seconds_at[self.position] += max(at - self.on_since, 0)
+            self.spells.append((self.on_since, max(at, self.on_since)))
             self.on_since = None
 
     def move_to(self, position: Position | None, at: float) -> None:

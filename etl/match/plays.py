@@ -10,8 +10,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.core.arrays import Floats, Integers, Mask, following, is_any, preceding
-from touchline.core.vocabulary import METRES_PER_X, METRES_PER_Y, SHOTS, Ending, Restart, Type
+from touchline.core.arrays import Floats, Integers, Mask, is_any
+from touchline.core.vocabulary import (
+    METRES_PER_X,
+    METRES_PER_Y,
+    PASSES,
+    PASSIVE,
+    SHOTS,
+    Ending,
+    Restart,
+    Type,
+)
 from touchline.etl.feed import PERIOD_STARTS, MatchSheet
 from touchline.etl.match.columns import EventColumns
 
@@ -33,6 +42,7 @@ PLAY = np.dtype(
         ("is_home", "?"),
         ("is_successful", "?"),
         ("is_inferred", "?"),
+        ("is_header", "?"),
     ]
 )
 
@@ -40,13 +50,17 @@ PLAY = np.dtype(
 NO_PLAY = 0
 ON_THE_BALL = -1  # shows who had the ball, and where
 KEEPER_CONTROL = -2
+LOOSE_BALL = -3  # a duel that nobody won
+FAIR_PLAY = -4  # the ball put out for an injury, or given back
+
+ON_THE_BALL_ACTIONS = (*PASSES, *SHOTS, Type.TAKE_ON, Type.BALL_CARRY)
+# A team that makes one of these has the ball.
+IN_CONTROL = (*ON_THE_BALL_ACTIONS, *PASSIVE, Type.BALL_RECOVERY, ON_THE_BALL, KEEPER_CONTROL)
 
 LONG_PASS_METRES = 32
 CARRY_METRES = 7.5  # a shorter move with the ball is no carry
+STOPPAGE_SECONDS = 40  # a longer wait between two plays is a stoppage
 MIDDLE = 50  # the halfway line in x, and the middle of the pitch in y
-# The two halves of one duel are at most this far apart.
-DUEL_METRES = 5
-DUEL_SECONDS = 2
 
 
 def blank_plays(events: EventColumns, sheet: MatchSheet) -> Plays:
@@ -67,11 +81,19 @@ def blank_plays(events: EventColumns, sheet: MatchSheet) -> Plays:
 def in_play(plays: Plays, events: EventColumns, sheet: MatchSheet) -> Mask:
     """Which events are plays: those with a type, in a period of play.
 
-    `plays` must still have a row for each event. A play by a third team raises FeedError.
+    `plays` must still have a row for each event. A play by a third team, or one without a location,
+    does not count, and is noted in `events.left_out`.
     """
     is_play: Mask = (plays["type_id"] != NO_PLAY) & is_any(events.period, *PERIOD_STARTS)
-    is_third_team = is_play & ~plays["is_home"] & (events.team != sheet.away.team_id)
-    events.refuse(is_third_team, "its team is neither the home nor the away team")
+    is_third_team = ~plays["is_home"] & (events.team != sheet.away.team_id)
+    needs_location = ~is_any(plays["type_id"], KEEPER_CONTROL, LOOSE_BALL, FAIR_PLAY)
+    flaws = {
+        "by neither the home nor the away team": is_third_team,
+        "without a location": needs_location & np.isnan(plays["x"] + plays["y"]),
+    }
+    for cause, is_flawed in flaws.items():
+        events.left_out[cause] = events.where(is_play & is_flawed)
+        is_play &= ~is_flawed
     return is_play
 
 
@@ -131,6 +153,7 @@ def implied(plays: Plays, where: Mask, type_id: int) -> Plays:
     extra["type_id"] = type_id
     extra["is_successful"] = True
     extra["is_inferred"] = True
+    extra["is_header"] = False
     extra["end_x"] = extra["end_y"] = np.nan
     extra["restart_id"] = Restart.OPEN_PLAY
     extra["ending_id"] = Ending.PLAY_ON
@@ -152,50 +175,3 @@ def insert_before(plays: Plays, *extras: tuple[Integers, Plays]) -> Plays:
     # As raw bytes, since NumPy copies records field by field.
     raw = np.concatenate([part.view(f"V{PLAY.itemsize}") for _, part in parts])
     return raw.take(indexes.argsort(kind="stable")).view(PLAY)
-
-
-def put_reactions_last(plays: Plays, linked: Integers | None = None) -> Plays:
-    """Reorder `plays` so that each reaction, such as a tackle, follows the play that caused it.
-
-    Feeds list the two halves of a duel in either order, and a block even before its shot.
-    `linked` has the index of each play's other half, or -1, for a feed that gives such links.
-    Without a link, only the neighbouring plays are considered.
-    """
-    index = np.arange(len(plays))
-    is_early = _reacts_to(plays, following(plays)) & ~_reacts_to(plays, preceding(plays))
-    cause = np.where(is_early, index + 1, -1)
-    if linked is not None:
-        is_linked = linked >= 0
-        is_reaction = is_linked & _could_react_to(plays, plays.take(linked))
-        linked_cause = np.where(is_reaction, linked, -1)
-        cause = np.where(is_linked, linked_cause, cause)
-    # Half a step puts a reaction between its cause and the play after that.
-    order = np.where(cause > index, cause + 0.5, index)
-    return plays.take(order.argsort(kind="stable"))
-
-
-def _could_react_to(reaction: Plays, cause: Plays) -> Mask:
-    """Row by row, whether the types, sides and periods allow `reaction` to react to `cause`."""
-    reaction_type, cause_type = reaction["type_id"], cause["type_id"]
-    fits: Mask = (
-        (reaction_type == Type.TACKLE) & is_any(cause_type, Type.TAKE_ON, ON_THE_BALL)
-        | (reaction_type == Type.FOUL_COMMITTED) & (cause_type == Type.FOULED)
-        | (reaction_type == Type.SHOT_BLOCKED) & is_any(cause_type, *SHOTS)
-        # The winner goes last, so that the next play follows from him.
-        | (reaction_type == Type.AERIAL_DUEL)
-        & (cause_type == Type.AERIAL_DUEL)
-        & reaction["is_successful"]
-        & ~cause["is_successful"]
-    )
-    return (
-        fits & (reaction["is_home"] != cause["is_home"]) & (reaction["period"] == cause["period"])
-    )
-
-
-def _reacts_to(reaction: Plays, cause: Plays) -> Mask:
-    """As `_could_react_to`, and the two are close in time and, unless it is a block, in place."""
-    gap_metres = metres(reaction["x"], reaction["y"], mirror(cause["x"]), mirror(cause["y"]))
-    is_same_spot = gap_metres < DUEL_METRES
-    is_same_time = np.abs(reaction["clock_seconds"] - cause["clock_seconds"]) <= DUEL_SECONDS
-    is_block = reaction["type_id"] == Type.SHOT_BLOCKED
-    return _could_react_to(reaction, cause) & is_same_time & (is_same_spot | is_block)

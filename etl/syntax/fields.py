@@ -1,7 +1,7 @@
 """Reading one field, so that an error names it and says where it is."""
 
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, time, tzinfo
 from typing import Any, TypeVar
 
 from touchline.etl.feed import FeedError
@@ -11,8 +11,13 @@ T = TypeVar("T")
 
 def iso_time(text: str, zone: tzinfo = UTC) -> datetime:
     """Parse an ISO 8601 time. One that has no offset is taken to be in `zone`."""
-    time = datetime.fromisoformat(text)
-    return time if time.tzinfo else time.replace(tzinfo=zone)
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def seconds_of(clock: time) -> float:
+    """The seconds on a clock that a feed writes as a time of day, such as 00:45:03.211."""
+    return clock.hour * 3600 + clock.minute * 60 + clock.second + clock.microsecond / 1e6
 
 
 def field(source: Mapping[str, Any], name: str, parse: Callable[[Any], T], place: str) -> T:

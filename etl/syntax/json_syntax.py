@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -25,6 +25,11 @@ def json_keys(head: bytes) -> set[str]:
     return {key.decode() for key in re.findall(rb'"(\w+)"\s*:', head)}
 
 
+def is_object(data: bytes) -> bool:
+    """Whether this JSON is an object, and not an array."""
+    return bool(re.match(rb"\s*\{", data))
+
+
 def parse_json(data: bytes, shape: type[T], place: str = "") -> T:
     """Decode UTF-8 JSON into the type `shape`. A number may come as a string.
 
@@ -40,6 +45,16 @@ def parse_json(data: bytes, shape: type[T], place: str = "") -> T:
         raise FeedError("is not UTF-8, as JSON must be", place) from None
     except RecursionError:
         raise FeedError("is nested too deeply", place) from None
+
+
+def parse_embedded_json(text: str, start: int) -> Any:
+    """Decode the JSON value that begins at `start` in `text`, such as one in a page's script."""
+    try:
+        return json.JSONDecoder().raw_decode(text, start)[0]
+    except ValueError as error:
+        raise FeedError(f"is cut short or is not well-formed JSON: {error}") from None
+    except RecursionError:
+        raise FeedError("is nested too deeply") from None
 
 
 def convert(parsed: object, shape: type[T], place: str = "") -> T:

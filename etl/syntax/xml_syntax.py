@@ -23,7 +23,7 @@ def parse_xml(data: bytes, target: Any = None) -> Any:
 def xml_marks(head: bytes) -> set[str]:
     """The first few tags of a file, as "<tag" and "tag@attribute". They tell feeds apart.
 
-    A web page, or a file with a DOCTYPE, raises FeedError.
+    A file with a DOCTYPE raises FeedError.
     """
     marks = _Marks()
     try:
@@ -49,11 +49,9 @@ class _Marks:
         self.tags = 0
 
     def doctype(self, name: str, *identifiers: str | None) -> None:
-        self._refuse_html(name)
         raise FeedError("declares a DOCTYPE, which no feed has and whose entities are unsafe")
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
-        self._refuse_html(tag)
         tag = local_name(tag)
         self.found |= {f"<{tag}", *(f"{tag}@{name}" for name in attributes)}
         self.tags += 1
@@ -62,10 +60,6 @@ class _Marks:
 
     def close(self) -> None:
         pass
-
-    def _refuse_html(self, name: str) -> None:
-        if local_name(name).lower() == "html":
-            raise FeedError("is a web page, not a feed; the download probably failed")
 
 
 def local_name(tag: str) -> str:
@@ -88,7 +82,8 @@ def attributes_of(element: Element) -> dict[str, Any]:
 
 def place_of(element: Element) -> str:
     """Where the element is, for a message, such as "line 12, Player"."""
-    return f"line {element.sourceline}, {local_name(element.tag)}"
+    line = f"line {element.sourceline}, " if element.sourceline else ""  # JSON has no lines
+    return line + local_name(element.tag)
 
 
 def _malformed(error: etree.XMLSyntaxError) -> FeedError:

@@ -48,6 +48,7 @@ _SHOT = Impact(q_weight=1 - _FINISHING, next_weight=_FINISHING, state_weight=-0.
 _PENALTY = Impact(q_weight=-_FINISHING, next_weight=_FINISHING)
 # The danger removed and the attack begun, from a ball that could have gone either way.
 _BALL_WON = Impact(swing_weight=0.5)
+_BALL_STOPPED = _BALL_WON.times(0.5)  # the danger removed, but no attack begun
 _DUEL_LOST = Impact(swing_weight=-0.125)
 _FOUL = Impact(next_weight=0.5, state_weight=-0.5)
 
@@ -66,7 +67,9 @@ def contribution(type: Type, result: Result) -> Impact:
         return _ON_THE_BALL.times(1 - _RECEIVERS_SHARE)
     if type in (Type.TACKLE, Type.AERIAL_DUEL):
         return _BALL_WON if result == Result.SUCCEEDED else _DUEL_LOST
-    if type in (Type.INTERCEPTION, Type.CLEARANCE, Type.SHOT_BLOCKED, Type.BALL_RECOVERY):
+    if type == Type.INTERCEPTION:
+        return _BALL_WON if result == Result.SUCCEEDED else _BALL_STOPPED
+    if type in (Type.CLEARANCE, Type.SHOT_BLOCKED, Type.BALL_RECOVERY):
         return _BALL_WON
     if type in (Type.FOUL_COMMITTED, Type.FOULED):
         return _FOUL

@@ -25,10 +25,10 @@ cross join lateral (
             case
                 when :is_chain and :is_folded then ${StateTeam.OWN}
                 when :is_chain then case when is_home then ${StateTeam.HOME} else ${StateTeam.AWAY} end
-                when possession_id = ${Possession.NONE} then ${StateTeam.NONE}
-                when :is_folded and possession_id = ${Possession.OWN} then ${StateTeam.OWN}
+                when holder_id = ${Possession.NONE} then ${StateTeam.NONE}
+                when :is_folded and holder_id = ${Possession.OWN} then ${StateTeam.OWN}
                 when :is_folded then ${StateTeam.OPPONENT}
-                when is_home = (possession_id = ${Possession.OWN}) then ${StateTeam.HOME}
+                when is_home = (holder_id = ${Possession.OWN}) then ${StateTeam.HOME}
                 else ${StateTeam.AWAY}
             end as team,
             case
@@ -44,8 +44,8 @@ cross join lateral (
             -- The game sees the pitch as the team on the ball does. A loose ball is seen from the
             -- model's own view: the home side's, or when folded the actor's.
             not :is_chain and (
-                possession_id = ${Possession.OPPONENT}
-                or possession_id = ${Possession.NONE} and not (is_home or :is_folded)
+                holder_id = ${Possession.OPPONENT}
+                or holder_id = ${Possession.NONE} and not (is_home or :is_folded)
             ) as is_mirrored,
             cast(case when :is_chain then x else ball_x end as double precision) as x,
             cast(case when :is_chain then y else ball_y end as double precision) as y

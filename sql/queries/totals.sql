@@ -13,9 +13,4 @@ select
         where not is_pinned and 2 * matches <= (
             select count(*) from store.counted_matches where pool = fits.pool and not is_held
         )
-    ) as outgrown,
-    count(*) as waiting,
-    min(path) as waiting_in
-from store.deliveries
-left join store.matches using (match_id)
-where built_at is null and not is_removed
+    ) as outgrown

@@ -1,6 +1,6 @@
 """A match as delivered, and what we made of it.
 
-`events` and `involvements` have no foreign keys: each would cost a third of the load time.
+`events`, `involvements` and `possessions` have no foreign keys, which would slow a load too much.
 The loader replaces their rows together with the match, in one transaction.
 """
 
@@ -26,6 +26,7 @@ deliveries = sa.Table(
     required("is_removed", sa.Boolean, default="false"),
     required("is_accepted", sa.Boolean, default="false"),
     required("is_hold_reported", sa.Boolean, default="false"),
+    optional("clues", JSONB(none_as_null=True)),
     sa.UniqueConstraint("provider", "provider_match_id"),
 )
 
@@ -101,12 +102,52 @@ involvements = sa.Table(
     required("period", sa.SmallInteger),
     required("type_id", sa.SmallInteger),
     required("restart_id", sa.SmallInteger),
-    required("possession_id", sa.SmallInteger),
+    required("holder_id", sa.SmallInteger),
     required("ending_id", sa.SmallInteger),
     required("home_lead", sa.SmallInteger),
     required("is_home", sa.Boolean),
     required("is_successful", sa.Boolean),
     required("is_inferred", sa.Boolean),
+    optional("possession_id", sa.SmallInteger),
+    optional("receiver_record_id", sa.Integer),
+)
+
+possessions = sa.Table(
+    "possessions",
+    metadata,
+    key("match_id", sa.Integer),
+    key("possession_id", sa.SmallInteger),
+    required("period", sa.SmallInteger),
+    required("clock_seconds", sa.REAL),
+    required("seconds", sa.REAL),
+    required("is_home", sa.Boolean),
+)
+
+shots = sa.Table(
+    "shots",
+    metadata,
+    key("match_id", sa.Integer, owned_by(matches.c.match_id)),
+    key("seq", sa.Integer),
+    required("outcome_id", sa.SmallInteger),
+    optional("goal_y", sa.REAL),
+    optional("goal_z", sa.REAL),
+    optional("assist_seq", sa.Integer),
+)
+
+keeper_actions = sa.Table(
+    "keeper_actions",
+    metadata,
+    key("match_id", sa.Integer, owned_by(matches.c.match_id)),
+    key("event_seq", sa.Integer),
+    optional("player_record_id", sa.Integer),
+    required("period", sa.SmallInteger),
+    required("clock_seconds", sa.REAL),
+    required("is_home", sa.Boolean),
+    required("action_id", sa.SmallInteger),
+    required("is_successful", sa.Boolean),
+    optional("x", sa.REAL),
+    optional("y", sa.REAL),
+    optional("shot_seq", sa.Integer),
 )
 
 appearances = sa.Table(
@@ -122,6 +163,9 @@ appearances = sa.Table(
     optional("role", sa.Text),
     optional("mean_x", sa.REAL),
     optional("mean_width", sa.REAL),
+    optional("minutes_in_possession", sa.REAL),
+    optional("minutes_out_of_possession", sa.REAL),
+    optional("provider_rating", sa.Double),
     sa.Index(None, "player_record_id"),
 )
 
@@ -134,6 +178,7 @@ cards = sa.Table(
     key("provider_player_id", sa.Text),
     key("is_dismissal", sa.Boolean),
     key("is_home", sa.Boolean),
+    optional("seq", sa.Integer),
 )
 
 findings = sa.Table(

@@ -70,6 +70,7 @@ unlinked = sa.Table(
     key("candidate", sa.Text),
     optional("name", sa.Text),
     optional("candidate_name", sa.Text),
+    optional("reason", sa.Text),
 )
 
 linkings = sa.Table(

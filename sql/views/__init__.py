@@ -4,7 +4,7 @@ They are replaced in place after the last revision has run, so users' own views 
 them survive. Changing a file here therefore takes a new revision.
 """
 
-from touchline.core.vocabulary import Ending, Possession, Restart, Type
+from touchline.core.vocabulary import Ending, KeeperAction, Possession, Restart, ShotOutcome, Type
 from touchline.models.markov.encoding import Absorbing, Direction, StateTeam
 from touchline.sql.catalogue import SchemaPart
 
@@ -14,6 +14,7 @@ FOOTBALL = SchemaPart(
         "functions.sql",
         "people.sql",
         "matches.sql",
+        "match_details.sql",
         "fits.sql",
         "ratings.sql",
         "ledger.sql",
@@ -21,5 +22,15 @@ FOOTBALL = SchemaPart(
         "studies.sql",
         "spadl.sql",
     ],
-    vocabularies=[Type, Restart, Ending, Possession, Absorbing, Direction, StateTeam],
+    vocabularies=[
+        Type,
+        Restart,
+        Ending,
+        Possession,
+        Absorbing,
+        Direction,
+        StateTeam,
+        ShotOutcome,
+        KeeperAction,
+    ],
 )

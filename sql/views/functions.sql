@@ -74,8 +74,9 @@ return case
 end;
 
 -- The year that a season began, which is how other people's tables are tied to it.
+-- A season that is known only by a longer id has none.
 create or replace function store.season_year(season text) returns integer immutable parallel safe
-return cast(substring(season from '\d{4}') as integer);
+return cast(substring(season from '(?<!\d)(\d{4})(?:\d{4})?(?!\d)') as integer);
 
 -- A stored path, unpacked. Its type_id is the action's id, and each sign is 1 or -1.
 create or replace function store.steps(moves bigint[], actors bigint[])

@@ -13,6 +13,8 @@ select
     d.provider_match_id,
     case
         when d.is_removed then 'removed by a user'
+        when m.match_id is null and d.clues is not null
+            then 'waiting for an MA1 or a fixtures sheet, since this MA3 does not show who was at home'
         when m.match_id is null then 'waiting for the matches file that says who played'
         when counted.provider = d.provider then 'counted under the id ' || counted.provider_match_id
         when duplicate_of is not null then 'counted from another feed'

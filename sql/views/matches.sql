@@ -99,18 +99,21 @@ select
     i.end_y,
     store.zone(i.x, i.y, 6, 3, 4) as zone,
     store.restart_name(i.restart_id) as restart,
-    store.possession_name(i.possession_id) as possession,
+    store.possession_name(i.holder_id) as possession,
     i.ball_x,
     i.ball_y,
     i.home_lead,
     store.ending_name(i.ending_id) as ending,
     i.event_seq,
-    e.source_event_id
+    e.source_event_id,
+    receiver.player_id as receiver_id,
+    cast(i.possession_id as integer) as possession_id
 from store.involvements as i
 join store.matches as m using (match_id)
 left join store.team_records as team
     on team.record_id = case when i.is_home then m.home_record_id else m.away_record_id end
 left join store.player_records as player on player.record_id = i.player_record_id
+left join store.player_records as receiver on receiver.record_id = i.receiver_record_id
 left join store.events as e on (e.match_id, e.event_seq) = (i.match_id, i.event_seq)
 where m.duplicate_of is null;
 
@@ -128,7 +131,9 @@ select
         store.position_by_location(coalesce(a.role, player.role), a.mean_x, a.mean_width)
     ) as position,
     a.minutes,
-    a.shirt_number
+    a.shirt_number,
+    a.minutes_in_possession,
+    a.minutes_out_of_possession
 from store.appearances as a
 join store.matches as m using (match_id)
 join store.player_records as player on player.record_id = a.player_record_id
@@ -147,16 +152,12 @@ select
     is_starter,
     position,
     minutes,
-    shirt_number
+    shirt_number,
+    minutes_in_possession,
+    minutes_out_of_possession
 from store.placed_appearances
 join teams using (team_id)
 join players using (player_id);
-
-create or replace view cards as
-select match_id, period, clock_seconds, is_home, provider_player_id, is_dismissal
-from store.cards
-join store.matches using (match_id)
-where duplicate_of is null;
 
 create or replace view findings as
 select

@@ -25,11 +25,36 @@ create or replace view imported_results as
 select division, played_on, home_name, away_name, home_goals, away_goals, match_id
 from store.outside_results;
 
+-- Of every feed's copy of a match, whichever copy counts.
+create or replace view outside_match_ratings as
+select
+    case d.provider when 'whoscored' then 'WhoScored' else d.provider end as source,
+    coalesce(m.duplicate_of, m.match_id) as match_id,
+    player_id,
+    player,
+    a.provider_rating as rating
+from store.appearances as a
+join store.matches as m using (match_id)
+join store.deliveries as d using (match_id)
+join store.player_names on record_id = player_record_id
+left join store.deliveries as counted on counted.match_id = m.duplicate_of
+where a.provider_rating is not null and counted.provider is distinct from d.provider;
+
+-- A table that the user imported under a feed's name takes the place of that season's means.
 create or replace view outside_ratings as
 select source, season_year, player_id, player, avg(rating) as rating
 from store.outside_figures
 join store.player_names as player on player.record_id = player_record_id
 where kind = 'rating'
+group by source, season_year, player_id, player
+union all
+select source, cast(season_year as smallint), player_id, player, avg(rating)
+from outside_match_ratings as given
+join matches using (match_id)
+where not is_held and not exists (
+    select from store.outside_figures as imported
+    where (imported.kind, imported.source, imported.season_year) = ('rating', given.source, matches.season_year)
+)
 group by source, season_year, player_id, player;
 
 -- Each figure comes from the latest import that has it, so values and wages may come apart.

@@ -43,5 +43,5 @@ from store.matches
 join store.deliveries using (match_id);
 
 create or replace view unlinked as
-select kind, alias, name, candidate, candidate_name
+select kind, alias, name, candidate, candidate_name, reason
 from store.unlinked;

@@ -96,7 +96,7 @@ def build(*files, name="feed"):
     built.types = [Type(id).name.lower() for id in rows["type_id"]]
     built.endings = [Ending(id).name.lower() for id in rows["ending_id"]]
     built.possessions = [Possession(id).name.lower() for id in rows["possession_id"]]
-    built.players = [None if n < 0 else int(events.player_ids[n]) for n in rows["player"]]
+    built.players = [None if n < 0 else int(built.actor_ids[n]) for n in rows["player"]]
     built.minutes_of = dict(
         zip(map(int, built.player_ids), built.appearances["minutes"], strict=True)
     )

@@ -17,6 +17,7 @@ from touchline.core.errors import OptionError
 CALLS = {
     "db": "database",
     "import odds": "import_odds",
+    "import kloppy": "import_kloppy",
     "import ratings": "import_ratings",
     "import prices": "import_prices",
     "import clubs": "import_clubs",

@@ -18,7 +18,7 @@ from touchline.etl.syntax.xml_syntax import parse_xml
 EVENT_KEYS = EventKeys("type_id", "period_id", "min", "sec", "team_id", "player_id")
 
 
-class _Target:
+class Target:
     """Takes tags straight from the parser, which is much faster than walking a tree."""
 
     def __init__(self) -> None:
@@ -28,6 +28,7 @@ class _Target:
         self.qualifiers: dict[str, str | None] = {}
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Take in one opening tag."""
         if tag == "Q":
             qualifier_id = attributes.get("qualifier_id")
             if qualifier_id and qualifier_id not in self.qualifiers:
@@ -48,17 +49,22 @@ class _Target:
             self.root = attributes
 
     def close(self) -> None:
-        pass
+        """Do nothing. The parser needs it."""
 
 
 def read(document: Document) -> Iterator[Content]:
-    """The events of each game in the file, with the game's own match sheet as their header."""
-    target = _Target()
+    """The `contents` of an XML file."""
+    target = Target()
     parse_xml(document.data, target)
+    return contents(target, document)
+
+
+def contents(target: Target, document: Document) -> Iterator[Content]:
+    """The events of each game that `target` took in, with the game's own sheet as their header."""
     issued_at = optional_field(target.root, "timestamp", london_time, "Games")
     for game, events in target.games:
         match_id = field(game, "id", str, "Game")
-        yield MatchEvents(PROVIDER_NAME, match_id, issued_at, _header(game), events)
+        yield MatchEvents(PROVIDER_NAME, match_id, issued_at, _header(game, document), events)
 
 
 def _side(game: dict[str, str], side: str) -> Side:
@@ -69,12 +75,12 @@ def _side(game: dict[str, str], side: str) -> Side:
     )
 
 
-def _header(game: dict[str, str]) -> MatchSheet:
+def _header(game: dict[str, str], document: Document) -> MatchSheet:
     home, away = _side(game, "home"), _side(game, "away")
     return MatchSheet(
         field(game, "competition_id", str, "Game"),
-        game.get("competition_name"),
-        season_of(game, "Game"),
+        game.get("competition_name", document.competition),
+        season_of({"season_name": document.season} | game, "Game"),
         field(game, "game_date", london_time, "Game"),
         home,
         away,

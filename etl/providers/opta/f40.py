@@ -6,23 +6,28 @@ from datetime import date
 from touchline.etl.documents import Document
 from touchline.etl.feed import SQUAD_LIST, Content, Details, Names, full_name_of
 from touchline.etl.provider import FeedFormat
+from touchline.etl.providers.opta.f7 import teams_of
 from touchline.etl.providers.opta.syntax import PROVIDER_NAME, ROLES, id_of, london_time, stats_of
 from touchline.etl.syntax.fields import optional_field
-from touchline.etl.syntax.xml_syntax import Element, child, parse_xml, place_of
+from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse_xml, place_of
 
 
 def read(document: Document) -> Iterator[Content]:
-    """The names and details of the file's players, and the names of its teams."""
-    root = parse_xml(document.data)
+    """The `contents` of an XML file."""
+    return contents(parse_xml(document.data))
+
+
+def contents(root: Element) -> Iterator[Content]:
+    """The names and details of the feed's players, and the names of its teams."""
     squads = child(root, "SoccerDocument")
     # Those who left during the season are listed only under PlayerChanges.
     players = [*squads.iterfind("PlayerChanges/Team/Player"), *squads.iterfind("Team/Player")]
     yield Names(
         PROVIDER_NAME,
         SQUAD_LIST,
-        optional_field(root.attrib, "timestamp", london_time, place_of(root)),
+        optional_field(attributes_of(root), "timestamp", london_time, place_of(root)),
         {id_of(player): _player(player) for player in players},
-        {id_of(team): Details(team.findtext("Name")) for team in squads.iterfind("Team")},
+        teams_of(squads),
     )
 
 

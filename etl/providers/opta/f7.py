@@ -1,6 +1,7 @@
 """Opta F7 and F9: a match's result and its players' names. Line-ups come from the F24."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
@@ -27,14 +28,17 @@ from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse
 
 
 def read(document: Document) -> Iterator[Content]:
-    """For each match in the file, the names of its players and teams, and then its sheet."""
-    root = parse_xml(document.data)
-    issued_at = optional_field(root.attrib, "TimeStamp", london_time, place_of(root))
+    """The `contents` of an XML file."""
+    return contents(parse_xml(document.data))
+
+
+def contents(root: Element) -> Iterator[Content]:
+    """For each match in the feed, the names of its players and teams, and then its sheet."""
+    issued_at = optional_field(attributes_of(root), "TimeStamp", london_time, place_of(root))
     # A second leg comes with the first.
     for match in root.iterfind("SoccerDocument"):
-        teams = {id_of(team): Details(team.findtext("Name")) for team in match.iterfind("Team")}
         players = {id_of(player): _player(player) for player in match.iterfind("Team/Player")}
-        yield Names(PROVIDER_NAME, MATCH_SHEET, issued_at, players, teams)
+        yield Names(PROVIDER_NAME, MATCH_SHEET, issued_at, players, teams_of(match))
         yield SeparateSheet(PROVIDER_NAME, id_of(match), issued_at, _sheet(match))
 
 
@@ -45,11 +49,24 @@ def _sheet(match: Element) -> MatchSheet:
         id_of(competition),
         competition.findtext("Name"),
         season_of(stats, place_of(competition)),
-        field({"Date": info.findtext("Date")}, "Date", london_time, place_of(info)),
-        _side(child(match, "MatchData/TeamData[@Side='Home']")),
-        _side(child(match, "MatchData/TeamData[@Side='Away']")),
+        *fixture_of(child(match, "MatchData")),
         optional_field(stats, "matchday", int, place_of(competition)),
         is_finished=match.get("Type") == "Result" or info.get("Period") == "FullTime",
+    )
+
+
+def teams_of(parent: Element) -> dict[str, Details]:
+    """The name of each Team in `parent`, by its id."""
+    return {id_of(team): Details(team.findtext("Name")) for team in parent.iterfind("Team")}
+
+
+def fixture_of(match_data: Element) -> tuple[datetime, Side, Side]:
+    """The kick-off, the home side and the away side in a MatchData."""
+    info = child(match_data, "MatchInfo")
+    return (
+        field({"Date": info.findtext("Date")}, "Date", london_time, place_of(info)),
+        _side(child(match_data, "TeamData[@Side='Home']")),
+        _side(child(match_data, "TeamData[@Side='Away']")),
     )
 
 

@@ -8,9 +8,11 @@ from touchline.core.arrays import Integers, Mask, is_any
 from touchline.core.vocabulary import Ending, Restart, Type
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
-from touchline.etl.match.interpretation import Cards, Interpretation, Stoppage, count_unknown
+from touchline.etl.match.conventions import apply_conventions
+from touchline.etl.match.interpretation import Interpretation, Stoppage, count_unknown
 from touchline.etl.match.involvements import infer_receptions_and_carries
 from touchline.etl.match.plays import (
+    FAIR_PLAY,
     KEEPER_CONTROL,
     ON_THE_BALL,
     Plays,
@@ -18,12 +20,14 @@ from touchline.etl.match.plays import (
     choose,
     in_play,
     pass_type,
-    put_reactions_last,
 )
+from touchline.etl.providers.opta.details import number_of, read_cards, read_keeping, read_shots
 from touchline.etl.providers.opta.ids import KNOWN_QUALIFIERS, KNOWN_TYPES
 from touchline.etl.providers.opta.ids import EventType as E
 from touchline.etl.providers.opta.ids import Qualifier as Q
 from touchline.etl.providers.opta.lineups import read_flanks, read_lineups
+
+_OTHER_KICKS = (E.BALL_TOUCH, E.CLEARANCE, E.BALL_RECOVERY, E.INTERCEPTION)
 
 
 def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
@@ -33,17 +37,25 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     # By clock, then file position. Ids and timestamps mislead: events are added months later.
     order = np.lexsort((events.clock, events.period))
     plays = plays.take(order[is_play[order]])
-    plays = infer_receptions_and_carries(put_reactions_last(plays, _other_halves(plays, events)))
+    is_deflection = (events.type == E.BALL_TOUCH) & (events.outcome == 1)
+    plays = apply_conventions(plays, is_deflection, _other_halves(plays, events))
+    plays = infer_receptions_and_carries(plays)
 
     lineups, unknown = read_lineups(events, sheet, is_play)
     unknown += count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
     unknown += count_unknown("qualifier", events.qualifier_counts, KNOWN_QUALIFIERS)
     is_last_whistle = (events.type == E.PERIOD_END) & events.has(Q.MATCH_OVER)
     is_finished = bool((is_last_whistle | (events.type == E.COLLECTION_END)).any())
-    is_card = (events.type == E.CARD) & events.has(Q.YELLOW_CARD, Q.SECOND_YELLOW, Q.RED_CARD)
-    cards = Cards(is_card, is_dismissal=~events.has(Q.YELLOW_CARD))
     return Interpretation(
-        plays, lineups, cards, is_finished, unknown, read_flanks(events), _stoppages(events)
+        plays,
+        lineups,
+        read_cards(events),
+        is_finished,
+        unknown,
+        read_flanks(events),
+        _stoppages(events),
+        shots=read_shots(events),
+        keeping=read_keeping(events),
     )
 
 
@@ -65,8 +77,10 @@ def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
     is_pass = is_any(kind, E.PASS, E.OFFSIDE_PASS)
     is_own_goal = (kind == E.GOAL) & has(Q.OWN_GOAL)
     is_shot = is_any(kind, E.MISS, E.POST, E.SHOT_STOPPED, E.GOAL) & ~is_own_goal
+    is_beaten = is_any(kind, E.DRIBBLED_PAST, E.ATTEMPTED_TACKLE)
 
     plays = blank_plays(events, sheet)
+    plays["is_header"] = has(Q.HEAD, Q.HEAD_PASS, Q.FLICK_ON)
     _locate(plays, events, is_shot)
     plays["restart_id"] = choose(
         [
@@ -80,12 +94,13 @@ def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
     )
     plays["type_id"] = choose(
         [
+            (has(Q.FAIR_PLAY) & (is_pass | is_any(kind, *_OTHER_KICKS)), FAIR_PLAY),
             (is_pass, pass_type(plays, has(Q.CROSS))),
             (is_shot, np.where(has(Q.HEAD), Type.HEADED_SHOT, Type.SHOT)),
             (is_own_goal | (kind == E.BALL_TOUCH), Type.BALL_TOUCH),
             (kind == E.TAKE_ON, Type.TAKE_ON),
             (kind == E.FOUL, np.where(won, Type.FOULED, Type.FOUL_COMMITTED)),
-            (kind == E.TACKLE, Type.TACKLE),
+            (is_beaten | (kind == E.TACKLE), Type.TACKLE),
             (is_any(kind, E.INTERCEPTION, E.BLOCKED_PASS), Type.INTERCEPTION),
             ((kind == E.SAVE) & has(Q.OUTFIELD_BLOCK), Type.SHOT_BLOCKED),
             (is_any(kind, E.CLEARANCE, E.PUNCH), Type.CLEARANCE),
@@ -95,9 +110,14 @@ def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
             ((kind == E.KEEPER_PICK_UP) | (kind == E.CLAIM) & won, KEEPER_CONTROL),
         ]
     )
-    # `outcome` is 1 on every shot and offside pass, whatever came of it.
-    plays["is_successful"] = np.where(
-        is_shot, kind == E.GOAL, won & (kind != E.OFFSIDE_PASS) & ~is_own_goal
+    plays["is_successful"] = choose(
+        [
+            # `outcome` is 1 on every shot and offside pass, whatever came of it.
+            (is_shot, kind == E.GOAL),
+            (is_beaten | is_own_goal | (kind == E.OFFSIDE_PASS), False),
+            # A tackle always takes the ball. Its `outcome` only says who then picked it up.
+            (won | (kind == E.TACKLE), True),
+        ]
     )
     plays["ending_id"] = choose([(is_own_goal, Ending.OWN_GOAL), (kind == E.GOAL, Ending.GOAL)])
     return plays
@@ -127,8 +147,7 @@ def _other_halves(plays: Plays, events: EventColumns) -> Integers:
     sides = plays["is_home"][linked].tolist()
     by_number = {}
     for index, is_home, row in zip(linked, sides, rows, strict=True):
-        number = row.attributes.get("event_id") or row.attributes.get("eventId")
-        by_number[is_home, str(number)] = index
+        by_number[is_home, number_of(row)] = index
     halves = np.full(len(plays), -1)
     halves[linked] = [
         by_number.get((not is_home, row.qualifiers[Q.OPPOSITE_EVENT]), -1)

@@ -19,6 +19,7 @@ ROLES = {
     "Midfielder": Role.MIDFIELDER,
     "Forward": Role.FORWARD,
     "Striker": Role.FORWARD,
+    "Attacker": Role.FORWARD,
 }
 
 
@@ -71,6 +72,15 @@ class EventKeys:
         for name in ("x", "y"):
             field(attributes, name, lambda value: float(str(value)), place)
         return FeedError(f"outcome cannot be {attributes.get('outcome')!r}", place)
+
+
+def add_qualifier(event: Event, qualifier_id: int, value: object) -> None:
+    """Give the event a qualifier from a JSON feed, with its id and value as text, as in F24."""
+    key, text = str(qualifier_id), None if value is None else str(value)
+    if key in event.qualifiers:
+        keep_repeat(event, key, text)
+    else:
+        event.qualifiers[key] = text
 
 
 def keep_repeat(event: Event, qualifier_id: str, value: Any) -> None:

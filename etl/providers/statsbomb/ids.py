@@ -36,6 +36,7 @@ class EventType(IntEnum):
     STARTING_XI = 35
     TACTICAL_SHIFT = 36
     MISCONTROL = 38
+    DRIBBLED_PAST = 39
     RECEIPT = 42
     CARRY = 43
 
@@ -43,18 +44,21 @@ class EventType(IntEnum):
 class Id(IntEnum):
     """Sub-types, outcomes, body parts and cards share one series of ids."""
 
-    WON = 4
+    LOST = 1
     RED_CARD = 5
     SECOND_YELLOW = 6
     YELLOW_CARD = 7
     COMPLETE = 8
     AERIAL_LOST = 10
     TACKLE = 11
+    LOST_IN_PLAY = 13
+    LOST_OUT = 14
     SUCCESS = 15
-    SUCCESS_IN_PLAY = 16
-    SUCCESS_OUT = 17
     COLLECTED = 25
+    SWEEPER = 27
+    PENALTY_SAVED = 29
     PUNCH = 30
+    SHOT_SAVED = 33
     HEAD = 37
     CLAIM = 47
     FAIL = 50
@@ -64,12 +68,20 @@ class Id(IntEnum):
     GOAL_KICK = 63
     INTERCEPTION = 64
     KICK_OFF = 65
+    RECOVERY = 66
     THROW_IN = 67
+    INJURY_CLEARANCE = 74
     PENALTY = 88
+    BLOCKED = 96
     GOAL = 97
+    POST = 99
+    SAVED = 100
+    PENALTY_SAVED_TO_POST = 109
+    SHOT_SAVED_TO_POST = 114
+    SAVED_TO_POST = 116
 
 
-KNOWN_TYPES = {*EventType, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 39, 40, 41}
+KNOWN_TYPES = {*EventType, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 40, 41}
 _POSITION_IDS = {
     Position.GK: [1],
     Position.CD: [3, 4, 5],
@@ -109,7 +121,10 @@ class EventDetail(Struct):
     replacement: Reference = Reference()
     end_location: list[float] = []
     lineup: list[LineupEntry] = []
+    key_pass_id: str | None = None
     cross: bool = False
+    deflection: bool = False
+    offensive: bool = False
     aerial_won: bool = False
     recovery_failure: bool = False
     permanent: bool = False

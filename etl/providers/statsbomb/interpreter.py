@@ -3,14 +3,17 @@
 import numpy as np
 
 from touchline.core.arrays import Floats, Mask, is_any, latest
-from touchline.core.vocabulary import Ending, Position, Restart, Type
+from touchline.core.vocabulary import PASSES, Ending, Position, Restart, Type
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
+from touchline.etl.match.conventions import apply_conventions
 from touchline.etl.match.interpretation import Cards, Interpretation, count_unknown
 from touchline.etl.match.lineups import MatchTime
 from touchline.etl.match.plays import (
     CARRY_METRES,
+    FAIR_PLAY,
     KEEPER_CONTROL,
+    NO_PLAY,
     ON_THE_BALL,
     Plays,
     blank_plays,
@@ -20,8 +23,8 @@ from touchline.etl.match.plays import (
     insert_before,
     length,
     pass_type,
-    put_reactions_last,
 )
+from touchline.etl.providers.statsbomb.details import read_keeping, read_shots
 from touchline.etl.providers.statsbomb.ids import (
     FLANKS,
     KNOWN_TYPES,
@@ -43,19 +46,12 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     positions = convert(
         [objects.get("position", {}) for objects in events.qualifiers], list[Reference]
     )
-    plays = _classify(events, details, positions, sheet)
+    is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
+    plays = _classify(events, details, is_in_goal, sheet)
+    keeping = read_keeping(plays, events, details)
     is_play = in_play(plays, events, sheet)
-    # An aerial duel that was won, or an interception made with a pass, has no event of its own.
-    won_header = is_play & np.array([detail.aerial_won for detail in details])
-    intercepted = (
-        is_play & (events.type == EventType.PASS) & (ids_of(details, "type") == Id.INTERCEPTION)
-    )
-    plays = insert_before(
-        plays,
-        implied_before(plays, won_header, Type.AERIAL_DUEL),
-        implied_before(plays, intercepted, Type.INTERCEPTION),
-    )
-    plays = put_reactions_last(plays[is_play[plays["event_seq"]]])
+    plays = _add_implied(plays, details, is_in_goal)
+    plays = apply_conventions(plays[is_play[plays["event_seq"]]])
 
     is_whistle = events.type == EventType.HALF_END
     lineups = read_lineups(events, details, sheet, MatchTime(events, is_play, is_whistle))
@@ -64,8 +60,26 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     unknown = count_unknown("event type", events.type.tolist(), KNOWN_TYPES)
     flanks = np.array([FLANKS.get(position.id, 0.0) for position in positions])
     card = ids_of(details, "card")
-    cards = Cards(card != 0, is_dismissal=card != Id.YELLOW_CARD)
-    return Interpretation(plays, lineups, cards, is_finished, unknown, flanks)
+    cards = Cards(card != 0, card != Id.YELLOW_CARD, events.type == EventType.FOUL_COMMITTED)
+    shots = read_shots(events, details)
+    return Interpretation(
+        plays, lineups, cards, is_finished, unknown, flanks, shots=shots, keeping=keeping
+    )
+
+
+def _add_implied(plays: Plays, details: list[EventDetail], is_in_goal: Mask) -> Plays:
+    """Add the plays that have no event of their own, but are marked on the pass or kick after."""
+    won_header = np.array([detail.aerial_won for detail in details])
+    sub_type = np.where(is_any(plays["type_id"], *PASSES), ids_of(details, "type"), 0)
+    # To head a loose ball on is not to recover it, and other feeds do not call it that.
+    is_recovery = (sub_type == Id.RECOVERY) & ~won_header & ~plays["is_header"]
+    return insert_before(
+        plays,
+        implied_before(plays, won_header, Type.AERIAL_DUEL),
+        implied_before(plays, sub_type == Id.INTERCEPTION, Type.INTERCEPTION),
+        implied_before(plays, is_recovery & ~is_in_goal, Type.BALL_RECOVERY),
+        implied_before(plays, is_recovery & is_in_goal, KEEPER_CONTROL),
+    )
 
 
 def _to_frame(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -74,7 +88,7 @@ def _to_frame(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 def _classify(
-    events: EventColumns, details: list[EventDetail], positions: list[Reference], sheet: MatchSheet
+    events: EventColumns, details: list[EventDetail], is_in_goal: Mask, sheet: MatchSheet
 ) -> Plays:
     """A play for each event. One that matches no case has the type NO_PLAY."""
     kind = events.type
@@ -86,13 +100,17 @@ def _classify(
     is_header = ids_of(details, "body_part") == Id.HEAD
     is_goal = is_shot & (outcome == Id.GOAL)
     is_fumble: Mask = np.array([detail.recovery_failure for detail in details])
-    is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
+    is_beaten = kind == EventType.DRIBBLED_PAST
+    is_tackle = (kind == EventType.DUEL) & (sub_type == Id.TACKLE)
+    # The ball hit him and went on, or was his own side's.
+    is_in_the_way = np.array([detail.deflection or detail.offensive for detail in details])
     keeper_holds = is_keeper & (
         (sub_type == Id.COLLECTED) & (outcome != Id.FAIL)
         | is_any(outcome, Id.SUCCESS, Id.CLAIM, Id.SAVED_TWICE)
     )
 
     plays = blank_plays(events, sheet)
+    plays["is_header"] = is_header
     # An end may be absent, and a shot's has a height too.
     ends = np.array([[*detail.end_location, np.nan, np.nan][:2] for detail in details])
     plays["x"], plays["y"] = _to_frame(events.stored["x"], events.stored["y"])
@@ -112,6 +130,8 @@ def _classify(
     last_kick = latest(is_kick)
     plays["type_id"] = choose(
         [
+            (is_pass & (outcome == Id.INJURY_CLEARANCE), FAIR_PLAY),
+            ((kind == EventType.BLOCK) & is_in_the_way, NO_PLAY),
             (is_pass, pass_type(plays, np.array([detail.cross for detail in details]))),
             (is_shot, np.where(is_header, Type.HEADED_SHOT, Type.SHOT)),
             ((kind == EventType.RECEIPT) & (outcome == 0), Type.BALL_RECEIVED),
@@ -122,7 +142,7 @@ def _classify(
             (kind == EventType.DRIBBLE, Type.TAKE_ON),
             (kind == EventType.DISPOSSESSED, ON_THE_BALL),
             ((kind == EventType.DUEL) & (sub_type == Id.AERIAL_LOST), Type.AERIAL_DUEL),
-            ((kind == EventType.DUEL) & (sub_type == Id.TACKLE), Type.TACKLE),
+            (is_tackle | is_beaten, Type.TACKLE),
             ((kind == EventType.BLOCK) & is_shot[last_kick], Type.SHOT_BLOCKED),
             (is_any(kind, EventType.BLOCK, EventType.INTERCEPTION), Type.INTERCEPTION),
             ((kind == EventType.CLEARANCE) | is_keeper & (sub_type == Id.PUNCH), Type.CLEARANCE),
@@ -134,9 +154,13 @@ def _classify(
         [
             (is_shot, is_goal),
             (is_pass, outcome == 0),  # a completed pass has no outcome
+            (kind == EventType.DRIBBLE, outcome == Id.COMPLETE),
+            # A tackle always takes the ball. Its outcome only says who then picked it up.
+            (is_tackle, True),
+            (is_beaten | (kind == EventType.DUEL), False),
             (
-                is_any(kind, EventType.DUEL, EventType.DRIBBLE),
-                is_any(outcome, Id.WON, Id.COMPLETE, Id.SUCCESS_IN_PLAY, Id.SUCCESS_OUT),
+                kind == EventType.INTERCEPTION,
+                ~is_any(outcome, Id.LOST, Id.LOST_IN_PLAY, Id.LOST_OUT),
             ),
             (~is_any(plays["type_id"], Type.BALL_TOUCH, Type.FOUL_COMMITTED), True),
         ]

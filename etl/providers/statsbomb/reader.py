@@ -1,8 +1,9 @@
 """StatsBomb: events/<match>.json, lineups/<match>.json and matches/<competition>/<season>.json."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -23,11 +24,18 @@ from touchline.etl.feed import (
     Side,
     gender_of,
 )
-from touchline.etl.provider import FeedFormat, read_nothing
-from touchline.etl.syntax.fields import iso_time, optional_field
-from touchline.etl.syntax.json_syntax import convert, parse_json
+from touchline.etl.provider import TABLE, FeedFormat, read_nothing, refusal
+from touchline.etl.syntax.fields import iso_time, optional_field, seconds_of
+from touchline.etl.syntax.json_syntax import convert, is_object, parse_json
 
 PROVIDER_NAME = "statsbomb"
+_IN_COLUMNS = ("id", "period", "location", "match_id")
+_FLATTENED = (
+    "is a flattened statsbombpy table, which has lost StatsBomb's ids. Save the raw JSON instead: "
+    'json.dump(sb.events(match_id, fmt="dict"), file), and likewise sb.matches'
+)
+
+T = TypeVar("T")
 
 
 class _Reference(Struct, gc=False):
@@ -43,35 +51,51 @@ class _Event(Struct, gc=False):
     type: _Reference
     team: _Reference
     player: _Reference | None = None
-    location: list[float] = []
+    location: list[float] | None = None
+    match_id: int | None = None
 
 
 def read_events(document: Document) -> Iterator[Content]:
-    """A match's events in order, and its players' names. The file's name is the match's id."""
-    if not document.stem.isdecimal():
-        raise FeedError(
-            "must be named by its match id, as in 3754058.json: nothing inside gives it"
-        )
-    raw = parse_json(document.data, list[dict[str, Any]])
+    """Each match's events in order, and its players' names.
+
+    statsbombpy writes the match's id on every event. Otherwise it is the file's name.
+    """
+    raw = _items(document, dict[str, Any])
+    if raw and isinstance(raw[0].get("type"), str):
+        raise FeedError(_FLATTENED)
     pairs = list(zip(convert(raw, list[_Event]), raw, strict=True))
     pairs.sort(key=lambda pair: pair[0].index)
-    yield MatchEvents(PROVIDER_NAME, document.stem, None, None, [_event(*pair) for pair in pairs])
+    matches = defaultdict(list)
+    for event, whole in pairs:
+        matches[str(event.match_id or document.stem)].append(_event(event, whole))
+    for match_id, events in matches.items():
+        if not match_id.isdecimal():
+            raise FeedError(
+                "is StatsBomb's events, and must be named by its match id, as in 3754058.json: "
+                "nothing inside gives it"
+            )
+        yield MatchEvents(PROVIDER_NAME, match_id, None, None, events)
     players = {str(e.player.id): Details(e.player.name) for e, _ in pairs if e.player}
     yield Names(PROVIDER_NAME, EVENT_FEED, players=players)
 
 
+def _items(document: Document, item: type[T]) -> list[T]:
+    """The file's array. statsbombpy saves it as an object instead, with each item under its id."""
+    if is_object(document.data):
+        return list(parse_json(document.data, dict[str, item]).values())  # type: ignore[valid-type]
+    return parse_json(document.data, list[item])  # type: ignore[valid-type]
+
+
 def _event(event: _Event, raw: dict[str, Any]) -> Event:
     """Nested objects, such as `pass` and `position`, are the qualifiers."""
-    rest = {key: value for key, value in raw.items() if key not in ("id", "period", "location")}
-    clock = event.timestamp
-    seconds = clock.hour * 3600 + clock.minute * 60 + clock.second + clock.microsecond / 1e6
-    x, y, *_ = [*event.location, None, None]
+    rest = {key: value for key, value in raw.items() if key not in _IN_COLUMNS}
+    x, y, *_ = [*(event.location or []), None, None]
     return Event(
         event.id,
         event.type.id,
         None,
         event.period,
-        PERIOD_STARTS.get(event.period, SHOOT_OUT_START) + seconds,
+        PERIOD_STARTS.get(event.period, SHOOT_OUT_START) + seconds_of(event.timestamp),
         str(event.team.id),
         str(event.player.id) if event.player else None,
         None,
@@ -99,7 +123,7 @@ def read_lineups(document: Document) -> Iterator[Content]:
     """The players' names and birth dates. Who played is read from the events instead."""
     players = {
         str(p.player_id): Details(p.player_nickname or p.player_name, p.player_name, p.birth_date)
-        for team in parse_json(document.data, list[_Lineup])
+        for team in _items(document, _Lineup)
         for p in team.lineup
     }
     yield Names(PROVIDER_NAME, MATCH_SHEET, players=players)
@@ -143,7 +167,7 @@ class _Match(Struct):
 def read_matches(document: Document) -> Iterator[Content]:
     """A sheet for each match of a season, and then the competition's country and gender."""
     competitions = {}
-    for match in parse_json(document.data, list[_Match]):
+    for match in _items(document, _Match):
         home, away = match.home_team, match.away_team
         sheet = MatchSheet(
             str(match.competition.competition_id),
@@ -171,4 +195,7 @@ FORMATS = [
     FeedFormat(_NAME, {"match_id", "home_team_id"}, read_matches),
     FeedFormat(_NAME, {"competition_id", "season_id", "competition_gender"}, read_nothing),
     FeedFormat(_NAME, {"event_uuid", "visible_area"}, read_nothing),  # 360 frames
+    refusal({"ball_receipt_outcome"}, _FLATTENED),
+    refusal({"match_id", "home_team", "match_week"}, _FLATTENED),
+    refusal({TABLE, "possession", "play", "pattern"}, _FLATTENED),
 ]

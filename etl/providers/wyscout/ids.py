@@ -2,6 +2,8 @@
 
 from enum import IntEnum, StrEnum
 
+from touchline.core.vocabulary import Position
+
 
 class EventType(IntEnum):
     """An event's eventId, which is its broad type."""
@@ -21,7 +23,11 @@ class SubType(IntEnum):
     LOOSE_BALL_DUEL = 13
     FOUL = 20
     HAND_BALL = 21
+    LATE_CARD = 22
+    OUT_OF_PLAY_FOUL = 23
+    PROTEST = 24
     SIMULATION = 25
+    TIME_WASTING = 26
     VIOLENT_FOUL = 27
     CORNER = 30
     FREE_KICK = 31
@@ -30,11 +36,16 @@ class SubType(IntEnum):
     GOAL_KICK = 34
     PENALTY = 35
     THROW_IN = 36
+    LEAVING_LINE = 40
+    BALL_OUT = 50
     ACCELERATION = 70
     CLEARANCE = 71
     TOUCH = 72
     CROSS = 80
     HAND_PASS = 81
+    HEAD_PASS = 82
+    SIMPLE_PASS = 85
+    SAVE_ATTEMPT = 91
     SHOT = 100
 
 
@@ -46,8 +57,12 @@ class Tag(StrEnum):
     LEFT_FOOT = "401"
     RIGHT_FOOT = "402"
     HEAD_OR_BODY = "403"
+    DRIBBLE = "501"
     LOST = "701"
+    NEUTRAL = "702"
     WON = "703"
+    FAIR_PLAY = "1001"
+    MISSED_BALL = "1302"
     INTERCEPTION = "1401"
     SLIDING_TACKLE = "1601"
     RED_CARD = "1701"
@@ -68,8 +83,25 @@ SET_PIECE_PASSES = (
 FREE_KICKS = (SubType.FREE_KICK, SubType.FREE_KICK_CROSS, SubType.FREE_KICK_SHOT)
 FOULS = (SubType.FOUL, SubType.HAND_BALL, SubType.SIMULATION, SubType.VIOLENT_FOUL)
 DRIBBLE_TAGS = ("501", "502", "503", "504")
-KNOWN_SUB_TYPES = {*SubType, 22, 23, 24, 26, 40, 50, 51, *range(82, 87), 90, 91}
-KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *map(str, range(1201, 1224))} | {
-    *["201", "301", "302", "601", "602", "702", "801", "802", "901", "1001"],
-    *["1101", "1102", "1301", "1302", "1501", "1802", "1901", "2001"],
+# Where a shot was heading, as version 3 spells it: in the goal (g), out (o) or on the post (p), and
+# then left, right, bottom, top or centre. Version 2 has a tag for each, from 1201.
+_ZONE_CODES = "gb gbr gc gl glb gr gt gtl gtr obr ol olb or ot otl otr pbr pl plb pr pt ptl ptr"
+GOAL_ZONES = {str(tag): code for tag, code in enumerate(_ZONE_CODES.split(), 1201)}
+KNOWN_SUB_TYPES = {*SubType, 51, 83, 84, 86, 90}
+KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *GOAL_ZONES} | {
+    *["201", "301", "302", "601", "602", "801", "802", "901"],
+    *["1101", "1102", "1301", "1501", "1802", "1901", "2001"],
+}
+PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "P": 5}
+# Version 3 says where a player stood. A number at the end, as in RCB3, counts his line.
+_POSITION_CODES = {
+    Position.GK: "GK",
+    Position.CD: "CB LCB RCB",
+    Position.FB: "LB RB LWB RWB",
+    Position.CM: "DMF LDMF RDMF LCMF RCMF AMF",
+    Position.W: "LW RW LAMF RAMF LWF RWF",
+    Position.ST: "CF SS",
+}
+POSITIONS = {
+    code: position for position, codes in _POSITION_CODES.items() for code in codes.split()
 }

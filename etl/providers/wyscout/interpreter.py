@@ -6,13 +6,18 @@ from touchline.core.arrays import Integers, Mask, following, is_any, latest, pre
 from touchline.core.vocabulary import Ending, Restart, Type
 from touchline.etl.feed import SHOOT_OUT, MatchSheet
 from touchline.etl.match.columns import NOBODY, EventColumns
-from touchline.etl.match.interpretation import LEFT, RIGHT, Cards, Interpretation, count_unknown
+from touchline.etl.match.conventions import apply_conventions
+from touchline.etl.match.interpretation import LEFT, RIGHT, Interpretation, count_unknown
 from touchline.etl.match.involvements import infer_receptions_and_carries
 from touchline.etl.match.plays import (
     CARRY_METRES,
+    FAIR_PLAY,
+    IN_CONTROL,
     KEEPER_CONTROL,
+    LOOSE_BALL,
     MIDDLE,
     ON_THE_BALL,
+    ON_THE_BALL_ACTIONS,
     Plays,
     blank_plays,
     choose,
@@ -23,8 +28,8 @@ from touchline.etl.match.plays import (
     length,
     mirror,
     pass_type,
-    put_reactions_last,
 )
+from touchline.etl.providers.wyscout.details import read_cards, read_keeping, read_shots
 from touchline.etl.providers.wyscout.ids import (
     DRIBBLE_TAGS,
     FOULS,
@@ -59,6 +64,7 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     is_kicked_pass = (events.type == EventType.PASS) & (events.sub_type != SubType.HAND_PASS)
     is_run = events.sub_type == SubType.ACCELERATION
     is_interception = is_play & events.has(Tag.INTERCEPTION) & (is_kicked_pass | is_run)
+    is_interception &= plays["type_id"] != FAIR_PLAY
     was_in_hands = is_play & _was_in_hands(plays, events)
     plays = insert_before(
         plays,
@@ -68,7 +74,11 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     )
     plays = plays[is_play[plays["event_seq"]]]
     plays = plays.take(np.lexsort((plays["clock_seconds"], plays["period"])))
-    plays = infer_receptions_and_carries(put_reactions_last(plays))
+    is_deflection = (events.sub_type == SubType.TOUCH) & ~events.has(
+        Tag.INTERCEPTION, Tag.MISSED_BALL
+    )
+    plays = _add_recoveries(apply_conventions(plays, is_deflection))
+    plays = infer_receptions_and_carries(plays)
 
     lineups = read_lineups(events, sheet, is_dismissal=events.has(Tag.RED_CARD, Tag.SECOND_YELLOW))
     sub_types = events.sub_type[~np.isnan(events.sub_type)].astype(int).tolist()
@@ -78,9 +88,17 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     feet = LEFT * events.has(Tag.LEFT_FOOT) + RIGHT * events.has(Tag.RIGHT_FOOT)
     flanks = feet * (events.sub_type == SubType.CROSS)
     is_finished = bool(sheet.is_finished)  # no event marks the end
-    is_card = events.has(Tag.YELLOW_CARD, Tag.SECOND_YELLOW, Tag.RED_CARD)
-    cards = Cards(is_card, is_dismissal=~events.has(Tag.YELLOW_CARD))
-    return Interpretation(plays, lineups, cards, is_finished, unknown, flanks, repairs=repairs)
+    return Interpretation(
+        plays,
+        lineups,
+        read_cards(events),
+        is_finished,
+        unknown,
+        flanks,
+        repairs=repairs,
+        shots=read_shots(events),
+        keeping=read_keeping(events),
+    )
 
 
 def _classify(plays: Plays, events: EventColumns) -> None:
@@ -99,6 +117,10 @@ def _classify(plays: Plays, events: EventColumns) -> None:
     is_block = preceding(is_shot & has(Tag.BLOCKED)) & follows_opponent
     is_attacking_duel = sub_type == SubType.ATTACKING_DUEL
     is_take_on = is_attacking_duel & has(*DRIBBLE_TAGS) & (won | has(Tag.LOST))
+    is_defending_duel = sub_type == SubType.DEFENDING_DUEL
+    is_beaten = is_defending_duel & has(Tag.LOST) & has(*DRIBBLE_TAGS, Tag.SLIDING_TACKLE)
+    is_missed = has(Tag.MISSED_BALL) & (is_touch | (sub_type == SubType.CLEARANCE))
+    plays["is_header"] = (sub_type == SubType.HEAD_PASS) | is_shot & has(Tag.HEAD_OR_BODY)
     keeper_passes_next = goes_on_himself & following(kind == EventType.PASS)
     plays["restart_id"] = choose(
         [
@@ -112,19 +134,21 @@ def _classify(plays: Plays, events: EventColumns) -> None:
     plays["type_id"] = choose(
         [
             (is_own_goal, Type.BALL_TOUCH),
+            (has(Tag.FAIR_PLAY) & ~is_goal, FAIR_PLAY),
             (is_pass, pass_type(plays, sub_type == SubType.CROSS)),
             (is_shot, np.where(has(Tag.HEAD_OR_BODY), Type.HEADED_SHOT, Type.SHOT)),
-            (is_goal, Type.BALL_TOUCH),
+            (is_goal | is_missed, Type.BALL_TOUCH),
             (is_block & (is_touch | (sub_type == SubType.CLEARANCE)), Type.SHOT_BLOCKED),
             (is_touch & has(Tag.INTERCEPTION), Type.INTERCEPTION),
             (is_touch & goes_on_himself & (length(plays) > CARRY_METRES), Type.BALL_CARRY),
             (is_touch, Type.BALL_TOUCH),
             (sub_type == SubType.ACCELERATION, Type.BALL_CARRY),
             (sub_type == SubType.CLEARANCE, Type.CLEARANCE),
+            ((sub_type == SubType.AIR_DUEL) & has(Tag.NEUTRAL), LOOSE_BALL),
             (sub_type == SubType.AIR_DUEL, Type.AERIAL_DUEL),
             (is_take_on, Type.TAKE_ON),
             (is_attacking_duel, ON_THE_BALL),
-            ((sub_type == SubType.DEFENDING_DUEL) & (won | has(Tag.SLIDING_TACKLE)), Type.TACKLE),
+            (is_defending_duel & won | is_beaten, Type.TACKLE),
             ((sub_type == SubType.LOOSE_BALL_DUEL) & won, Type.BALL_RECOVERY),
             (is_any(sub_type, *FOULS), Type.FOUL_COMMITTED),
             ((kind == EventType.SAVE) & keeper_passes_next, KEEPER_CONTROL),
@@ -132,10 +156,10 @@ def _classify(plays: Plays, events: EventColumns) -> None:
     )
     plays["is_successful"] = choose(
         [
-            (is_own_goal | following(kind == EventType.OFFSIDE), False),
+            (is_own_goal | is_missed | is_pass & following(kind == EventType.OFFSIDE), False),
             (is_shot, is_goal),
             (kind == EventType.DUEL, won),
-            (is_any(plays["type_id"], Type.INTERCEPTION, Type.SHOT_BLOCKED), True),
+            (is_any(plays["type_id"], Type.INTERCEPTION, Type.SHOT_BLOCKED, Type.CLEARANCE), True),
             # These have no accuracy tag.
             (is_touch | (sub_type == SubType.GOAL_KICK), is_teammate_next),
             (has(Tag.ACCURATE), True),
@@ -202,6 +226,31 @@ def _was_in_hands(plays: Plays, events: EventColumns) -> Mask:
     is_in_box = (plays["x"] <= BOX_DEPTH) & (np.abs(plays["y"] - MIDDLE) <= BOX_HALF_WIDTH)
     is_kick = (events.type == EventType.PASS) & is_won_back & has_paused & is_in_box
     return (events.sub_type == SubType.HAND_PASS) | is_kick
+
+
+def _add_recoveries(plays: Plays) -> Plays:
+    """Add a recovery where a side simply plays a ball that the other side had last.
+
+    Wyscout records a recovery only if it took a duel.
+    """
+    before = preceding(plays)
+    is_control = is_any(plays["type_id"], *IN_CONTROL, FAIR_PLAY)
+    last_control = plays.take(preceding(latest(is_control)))
+    has_just_won_it = (before["player"] == plays["player"]) & is_any(
+        before["type_id"], Type.INTERCEPTION, Type.AERIAL_DUEL
+    )
+    is_recovery = (
+        is_any(plays["type_id"], *ON_THE_BALL_ACTIONS)
+        & (plays["restart_id"] == Restart.OPEN_PLAY)
+        & (last_control["is_home"] != plays["is_home"])
+        & (last_control["period"] == plays["period"])
+        & (last_control["ending_id"] == Ending.PLAY_ON)  # a kick-off has no mark of its own
+        & (last_control["type_id"] != FAIR_PLAY)
+        & (before["ending_id"] == Ending.PLAY_ON)
+        & ~has_just_won_it
+        & ~plays["is_header"]
+    )
+    return insert_before(plays, implied_before(plays, is_recovery, Type.BALL_RECOVERY))
 
 
 def _fouled_plays(plays: Plays, is_foul: Mask) -> tuple[Integers, Plays]:

@@ -10,8 +10,9 @@ from touchline.api.base import File, Rows
 from touchline.api.options import items
 from touchline.api.pipeline import Pipeline
 from touchline.core.errors import OptionError
+from touchline.sql.queries import query
 from touchline.sql.results import fetch
-from touchline.sql.schema import writing
+from touchline.sql.schema import reading, writing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,7 +47,7 @@ class Curation(Pipeline[Rows]):
 
         with writing(self.engine) as connection:
             curation.mark_all_for_rebuilding(connection)
-        return self._refit("rebuild", paths=[])  # a load of no files, which rebuilds
+        return self._refit("rebuild")
 
     def pin(self, pool: str | None = None) -> list[str]:
         """Freeze the current fits of one pool, or of all. Returns the pools' names."""
@@ -136,14 +137,22 @@ class Curation(Pipeline[Rows]):
             curation.replace_aliases(connection, Path(aliases))
         return self._refit("link")
 
-    def unlinked(self) -> Rows:
-        """The possible links across feeds that were not made, since each had more than one fit."""
-        return self._ask(fetch, "select * from unlinked order by kind, alias, candidate")
+    def unlinked(self, draft: File | None = None) -> Rows:
+        """The possible links across feeds that the evidence was too weak to make, and why.
 
-    def _refit(self, command: str, paths: Sequence[File] | None = None) -> RunReport:
+        `draft` is a .csv to write them to as an alias file, together with the stored aliases.
+        """
+        if draft:
+            from touchline.core.export import export
+
+            with reading(self.engine) as connection:
+                export(fetch(connection, query("alias_draft")), Path(draft))
+        return self._ask(fetch, "select * from unlinked order by kind desc, alias, candidate")
+
+    def _refit(self, command: str) -> RunReport:
         from touchline.jobs.fitting.plan import FitRequest
 
-        return self._run(command, paths, FitRequest())
+        return self._run(command, [], FitRequest())
 
 
 def _words(given: Sequence[object] | str) -> list[object]:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from touchline.api.base import Api, File, Rows
+from touchline.core.errors import OptionError
+from touchline.core.names import season_name
 from touchline.sql.queries import query
 from touchline.sql.results import fetch
 
 if TYPE_CHECKING:
+    from kloppy.domain import EventDataset
+
     from touchline.jobs.imports import Imported
+    from touchline.jobs.runs import RunReport
 
 DecimalMark = Literal[".", ","]
 
@@ -24,6 +30,30 @@ class Imports(Api[Rows]):
         from touchline.jobs.imports import import_odds
 
         return import_odds(self.engine, [Path(path) for path in paths], decimal)
+
+    def import_kloppy(
+        self,
+        provider: str | EventDataset,
+        *files: File,
+        competition: str,
+        season: str,
+        date: datetime.date | str | None = None,
+    ) -> RunReport:
+        """Load one match of sportec, impect, datafactory or metrica through kloppy, and refit.
+
+        Give the provider's name and its `files` in kloppy's order, or else an EventDataset that
+        kloppy has loaded. `date` is the day of the match, if the feed does not give it.
+        """
+        from touchline.jobs.kloppy_import import import_kloppy
+
+        try:
+            day = datetime.date.fromisoformat(date) if isinstance(date, str) else date
+        except ValueError:
+            raise OptionError("--date", f"cannot be {date!r}; write it as 2023-08-19") from None
+        paths, season = [Path(file) for file in files], season_name(str(season))
+        return import_kloppy(
+            self.engine, provider, paths, competition, season, day, self._backend.progress
+        )
 
     def import_ratings(
         self,

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from touchline.api.base import Api, File, Rows
 from touchline.api.options import duration
 from touchline.core.errors import OptionError, TouchlineError
+from touchline.core.names import season_name
 from touchline.models.metrics import model_behind
 from touchline.sql.schema import reading
 
@@ -21,20 +22,35 @@ if TYPE_CHECKING:
 class Pipeline(Api[Rows]):
     """The nightly job, its two halves, and its state."""
 
-    def run(self, *paths: File, again: bool = False, jobs: int | None = None) -> RunReport:
+    def run(
+        self,
+        *paths: File,
+        again: bool = False,
+        jobs: int | None = None,
+        competition: str | None = None,
+        season: str | None = None,
+    ) -> RunReport:
         """Load what is new in these files, folders or archives, and then refit.
 
         `again` reads unchanged files too, and brings back removed matches. `jobs` is the number of
-        worker processes. A bad file or a damaged match raises nothing: see the report's
-        `.loading.rejections` and `.held`.
+        worker processes. `competition` and `season` are those of the files that do not name their
+        own. A bad file or a damaged match raises nothing: see the report's `.loading.rejections`
+        and `.held`.
         """
         from touchline.jobs.fitting.plan import FitRequest
 
-        return self._run("run", paths, FitRequest(), again, jobs)
+        return self._run("run", paths, FitRequest(), again, jobs, competition, season)
 
-    def ingest(self, *paths: File, again: bool = False, jobs: int | None = None) -> RunReport:
+    def ingest(
+        self,
+        *paths: File,
+        again: bool = False,
+        jobs: int | None = None,
+        competition: str | None = None,
+        season: str | None = None,
+    ) -> RunReport:
         """Load as `run` does, and leave the ratings as they are."""
-        return self._run("ingest", paths, None, again, jobs)
+        return self._run("ingest", paths, None, again, jobs, competition, season)
 
     def fit(
         self, metric: str | None = None, *, pool: str | None = None, retrain: bool = False
@@ -50,7 +66,7 @@ class Pipeline(Api[Rows]):
             model = model_behind(metric) if metric else None
         except TouchlineError as error:
             raise OptionError("--metric", str(error)) from None
-        return self._run("fit", None, FitRequest(model, pool, retrain))
+        return self._run("fit", [], FitRequest(model, pool, retrain))
 
     def status(self) -> dict[str, Rows]:
         """Six tables: runs, freshness, fits, rejected, held and findings."""
@@ -74,15 +90,23 @@ class Pipeline(Api[Rows]):
     def _run(
         self,
         command: str,
-        paths: Sequence[File] | None,
+        paths: Sequence[File],
         request: FitRequest | None,
         again: bool = False,
         jobs: int | None = None,
+        competition: str | None = None,
+        season: str | None = None,
     ) -> RunReport:
         from touchline.jobs import nightly
 
-        files = None if paths is None else [Path(path) for path in paths]
-        progress = self._backend.progress
         return nightly.run(
-            self.engine, command, files, request, again=again, jobs=jobs, progress=progress
+            self.engine,
+            command,
+            [Path(path) for path in paths],
+            request,
+            again=again,
+            jobs=jobs,
+            competition=competition and competition.strip(),
+            season=season and season_name(str(season)),
+            progress=self._backend.progress,
         )

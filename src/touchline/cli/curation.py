@@ -146,6 +146,10 @@ def link(
             exists=True, dir_okay=False, help="A CSV of kind, alias, same_as. It replaces the last."
         ),
     ] = None,
+    draft: Annotated[
+        Path | None,
+        typer.Option(dir_okay=False, help="Write the pairs to this .csv, as aliases to check."),
+    ] = None,
     format: FormatOption = OutputFormat.TABLE,
 ) -> None:
     """Take your aliases, and list the links across feeds that are still in doubt."""
@@ -153,4 +157,6 @@ def link(
         with common.working(context) as db:
             report = db.link(aliases)
         conclude(report)
-    show(common.asking(context).unlinked(), format, "Left unlinked")
+    show(common.asking(context).unlinked(draft), format, "Left unlinked")
+    if draft:
+        log.info("Delete the wrong rows from %s, and then run `touchline link %s`.", draft, draft)

@@ -7,13 +7,16 @@ import typer
 
 from touchline.cli import common
 from touchline.cli.common import log
+from touchline.cli.outcomes import conclude
 from touchline.cli.output import FormatOption, OutputFormat, show
 from touchline.core.results import ResultSet
 
 if TYPE_CHECKING:
     from touchline.jobs.imports import Imported
 
-commands = typer.Typer(help="Import odds, outside ratings and prices.", no_args_is_help=True)
+commands = typer.Typer(
+    help="Import odds, outside ratings, prices, and matches through kloppy.", no_args_is_help=True
+)
 
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CSV or xlsx.")]
 Decimal = Annotated[
@@ -38,6 +41,23 @@ def odds(
     for row in db.odds_coverage().rows:
         log.info("%s %s: %d of %d matches have odds.", *row)
     _report(imported, db.unmatched(imported.sources), "match", format)
+
+
+@commands.command()
+def kloppy(
+    context: typer.Context,
+    provider: Annotated[str, typer.Argument(help="sportec, impect, datafactory or metrica.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="In kloppy's order.")],
+    competition: Annotated[str, typer.Option(help="The competition's name.")],
+    season: Annotated[str, typer.Option(help="Such as 2023/24.")],
+    date: Annotated[str | None, typer.Option(help="The match's, if the feed lacks it.")] = None,
+) -> None:
+    """One match's events, from a provider that kloppy reads."""
+    with common.working(context) as db:
+        report = db.import_kloppy(
+            provider, *files, competition=competition, season=season, date=date
+        )
+    conclude(report, has_loaded=True)
 
 
 def figures(

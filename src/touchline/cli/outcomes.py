@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def conclude(report: "RunReport", *, has_loaded: bool = False, has_fitted: bool = True) -> None:
     """Say what happened, and exit with 3 if a file was rejected or a match newly held."""
-    if has_loaded:
+    if has_loaded or report.loading.outcomes or report.loading.rejections:
         log_loading(report.loading, "Matches")
     totals = report.totals
     if report.fitted:
@@ -27,9 +27,8 @@ def conclude(report: "RunReport", *, has_loaded: bool = False, has_fitted: bool 
     if totals.outgrown:
         message = "There are twice the matches that %s learned from; see `touchline fit --retrain`."
         log.warning(message, totals.outgrown)
-    if totals.waiting:
-        message = "Matches that wait for the matches file that says who played: %d, as in %s."
-        log.warning(message, totals.waiting, totals.waiting_in)
+    for waiting in report.waiting:
+        log.warning("Matches that wait for a file that says who played: %d, as in %s. %s", *waiting)
     newly_held = [f"Held back {held.match}, {held.teams}: {held.reason}" for held in report.held]
     common.log_troubles(newly_held, "`touchline status held` lists all")
     if totals.held:

@@ -26,21 +26,39 @@ Again = Annotated[
 Jobs = Annotated[
     int | None, typer.Option(min=1, help="Worker processes. By default one for each core, up to 4.")
 ]
+Competition = Annotated[
+    str | None, typer.Option(help="The competition of the files that do not name their own.")
+]
+Season = Annotated[str | None, typer.Option(help="Their season, such as 2023/24.")]
 
 
 @commands.command()
-def run(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs = None) -> None:
+def run(
+    context: typer.Context,
+    paths: Paths,
+    again: Again = False,
+    jobs: Jobs = None,
+    competition: Competition = None,
+    season: Season = None,
+) -> None:
     """The nightly job: load what is new, fit the models, rate the players."""
     with common.working(context) as db:
-        report = db.run(*paths, again=again, jobs=jobs)
+        report = db.run(*paths, again=again, jobs=jobs, competition=competition, season=season)
     conclude(report, has_loaded=True)
 
 
 @commands.command()
-def ingest(context: typer.Context, paths: Paths, again: Again = False, jobs: Jobs = None) -> None:
+def ingest(
+    context: typer.Context,
+    paths: Paths,
+    again: Again = False,
+    jobs: Jobs = None,
+    competition: Competition = None,
+    season: Season = None,
+) -> None:
     """Load what is new, and leave the ratings as they are."""
     with common.working(context) as db:
-        report = db.ingest(*paths, again=again, jobs=jobs)
+        report = db.ingest(*paths, again=again, jobs=jobs, competition=competition, season=season)
     conclude(report, has_loaded=True, has_fitted=False)
 
 

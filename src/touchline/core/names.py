@@ -54,6 +54,15 @@ def pick_season(wanted: str, options: Iterable[str]) -> list[str]:
     return found or [wanted]
 
 
+def season_name(text: str) -> str:
+    """A season as the feeds write it: 2023/24 and 23-24 give "2023/2024". Other text is kept."""
+    if found := re.fullmatch(r"(\d\d)?(\d\d) ?[-/_] ?(?:\d\d)?(\d\d)", text.strip()):
+        first = int((found[1] or "20") + found[2])
+        if (first + 1) % 100 == int(found[3]):
+            return f"{first}/{first + 1}"
+    return text.strip()
+
+
 def closest(wanted: str, spellings: list[list[str]]) -> list[int]:
     """The indexes of those who fit `wanted` best. Each of `spellings` is one's several names.
 

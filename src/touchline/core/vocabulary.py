@@ -75,6 +75,27 @@ class Result(IntEnum):
     PENALTY = 2  # scored or not
 
 
+class ShotOutcome(IntEnum):
+    """What became of a shot."""
+
+    UNKNOWN = 0
+    GOAL = 1
+    SAVED = 2
+    BLOCKED = 3
+    POST = 4
+    OFF_TARGET = 5
+
+
+class KeeperAction(IntEnum):
+    """What a goalkeeper did that no outfield player may. These are not among the thesis's types."""
+
+    SAVE = 1
+    CLAIM = 2
+    PUNCH = 3
+    SWEEP = 4
+    LEAVES_LINE = 5  # a claim, a punch or a sweep, in a feed that does not say which
+
+
 class Position(StrEnum):
     """The thesis's six: goalkeeper, central defender, full back, midfielder, winger, striker."""
 
@@ -107,3 +128,4 @@ class Gender(StrEnum):
 
 # Coordinates run from 0 to 100, on a pitch of 105 by 68 m.
 METRES_PER_X, METRES_PER_Y = 1.05, 0.68
+GOAL_METRES, BAR_METRES = 7.32, 2.44  # between the posts, and under the bar

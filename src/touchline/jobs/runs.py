@@ -31,8 +31,14 @@ class Totals(NamedTuple):
     held: int = 0
     suspect: int = 0  # those that fail a check, and are rated
     outgrown: str | None = None  # the trained models that learned from half the matches or fewer
-    waiting: int = 0  # those that wait for the file that says who played
-    waiting_in: str | None = None  # the path of one of them
+
+
+class Waiting(NamedTuple):
+    """One provider's matches whose events are stored, but whose fixture is not known."""
+
+    matches: int
+    example: str  # the path of one of them
+    remedy: str
 
 
 @dataclass
@@ -44,6 +50,7 @@ class RunReport:
     fitted: list[tuple[str, str]] = field(default_factory=list)
     # The damaged or unfinished matches that no earlier run has reported.
     held: list[HeldMatch] = field(default_factory=list)
+    waiting: list[Waiting] = field(default_factory=list)
     totals: Totals = field(default_factory=Totals)
 
 

@@ -29,6 +29,6 @@ def study_pressure(engine: sa.Engine, within: Scope, pairs: Path | None) -> Answ
         if not may_write(connection):
             raise TouchlineError("this study trains models, which takes the owner's login")
         pool = chosen_matches(connection, within).pool.iloc[0]
-    if nightly.run(engine, "pressure", None, FitRequest(METRIC, pool)).fitted:
+    if nightly.run(engine, "pressure", [], FitRequest(METRIC, pool)).fitted:
         log.info("VAEP is now up to date for pool %s, and every run will keep it so.", pool)
     return study(engine, pressure, within, partial(read_pairs, pairs) if pairs else None)

@@ -1,20 +1,15 @@
 """Providers' tracking and events, as kloppy reads them, turned into arrays."""
 
-import gc
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from touchline.core.errors import TouchlineError
-from touchline.core.extras import require_extra
-from touchline.etl.feed import PERIOD_STARTS, FeedError
+from touchline.etl.feed import PERIOD_STARTS
+from touchline.etl.syntax.kloppy_files import load_with_kloppy
 from touchline.systems.passes.readers.alignment import Period
 from touchline.systems.passes.vocabulary import PITCH_METRES
 
@@ -56,9 +51,9 @@ class Tracking:
 
 def load_tracking(provider: str, files: Sequence[Path]) -> Tracking:
     """Read the files of one of TRACKING, thinned to FRAME_RATE at most, in metres."""
-    rate = _load(TRACKING, provider, files, limit=1).metadata.frame_rate or 25
+    rate = load_with_kloppy(TRACKING, provider, files, limit=1).metadata.frame_rate or 25
     keep_one_in = np.ceil(rate / FRAME_RATE)
-    dataset = _load(TRACKING, provider, files, sample_rate=1 / keep_one_in)
+    dataset = load_with_kloppy(TRACKING, provider, files, sample_rate=1 / keep_one_in)
     squads = [player for team in dataset.metadata.teams for player in team.players]
     column = {player.player_id: number for number, player in enumerate(squads)}
     ball = len(squads)  # its column comes after the players'
@@ -88,7 +83,7 @@ def load_tracking(provider: str, files: Sequence[Path]) -> Tracking:
 
 def load_events(provider: str, files: Sequence[Path], players: pd.DataFrame) -> pd.DataFrame:
     """Actions, as the freeze-frame table names them. Set pieces are not rated as passes."""
-    from_kloppy = _load(EVENTS, provider, files).events
+    from_kloppy = load_with_kloppy(EVENTS, provider, files).events
     events = [e for e in from_kloppy if e.player and e.event_type.name in _ON_THE_BALL]
     # Two providers' ids may collide, but a side has one number 7.
     by_shirt = dict(players.drop_duplicates("shirt", keep=False)[["shirt", "player"]].to_numpy())
@@ -121,29 +116,3 @@ def _clock(records: Sequence[Any]) -> tuple[Any, Any]:
         if seconds[period == number].min(initial=np.inf) >= start:  # the clock has run on
             seconds[period == number] -= start
     return period, seconds
-
-
-def _load(loaders: dict[str, str], provider: str, files: Sequence[Path], **options: Any) -> Any:
-    """Call kloppy's loader for the provider. Any failure of kloppy's becomes a FeedError."""
-    require_extra("tracking", "a provider's tracking")
-    if provider not in loaders:
-        raise TouchlineError(f"{provider!r} is none of {', '.join(loaders)}")
-    module, name = loaders[provider].split(".")
-    load = getattr(import_module(f"kloppy.{module}"), name)
-    parameters = signature(load).parameters.values()
-    takes = [p for p in parameters if "FileLike" in str(p) or "Source" in str(p)]
-    required = sum(p.default is p.empty for p in takes)
-    if not required <= len(files) <= len(takes):
-        raise TouchlineError(f"{provider} takes these files: {', '.join(p.name for p in takes)}")
-    given = [sorted(file.iterdir()) if file.is_dir() else file for file in map(Path.resolve, files)]
-    gc.disable()  # millions of small objects, none of them garbage
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return load(*given, coordinates="kloppy", **options)
-    except Exception as error:
-        names = ", ".join(file.name for file in files)
-        expected = ", ".join(p.name for p in takes[: len(files)])
-        cause = f"kloppy cannot read {names} as {provider}'s {expected}"
-        raise FeedError(f"{cause} ({type(error).__name__}: {error})") from None
-    finally:
-        gc.enable()

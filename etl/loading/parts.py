@@ -1,0 +1,49 @@
+"""Store the parts of a built match: its involvements, appearances, shots, cards and the rest."""
+
+from typing import Any
+
+import numpy as np
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import insert
+
+from touchline.etl.loading.register import RecordIds
+from touchline.etl.match.building import BuiltMatch
+from touchline.sql.copy import copy_columns
+from touchline.sql.tables import matches as tables
+
+# A card that was delivered twice is stored once. With RETURNING, all rows go in one statement.
+_ADD_CARDS = insert(tables.cards).on_conflict_do_nothing().returning(tables.cards.c.match_id)
+_ADD_FINDINGS = insert(tables.findings).on_conflict_do_nothing()
+
+
+def write_parts(
+    connection: sa.Connection,
+    match_id: int,
+    built: BuiltMatch,
+    records: RecordIds,
+) -> None:
+    """Store all that belongs to a match whose own row is stored."""
+    # NOBODY is -1, and so finds the None at the end.
+    record_ids = np.array([*map(records.get, built.actor_ids), None], float)
+    involvements, keeper_actions = built.involvements, built.keeper_actions
+    parts: dict[sa.Table, dict[str, Any]] = {
+        tables.involvements: involvements
+        | {
+            "seq": np.arange(1, len(involvements["player"]) + 1),
+            "player_record_id": record_ids[involvements["player"]],
+            "receiver_record_id": record_ids[involvements["receiver"]],
+        },
+        tables.appearances: built.appearances
+        | {"player_record_id": [records[id] for id in built.player_ids]},
+        tables.keeper_actions: keeper_actions
+        | {"player_record_id": record_ids[keeper_actions["player"]]},
+        tables.possessions: built.possessions,
+        tables.shots: built.shots,
+    }
+    for table, columns in parts.items():
+        copy_columns(connection, table, columns | {"match_id": match_id})
+
+    findings = [finding._asdict() for finding in built.findings]
+    for statement, rows in ((_ADD_CARDS, built.cards), (_ADD_FINDINGS, findings)):
+        if rows:
+            connection.execute(statement, [row | {"match_id": match_id} for row in rows])

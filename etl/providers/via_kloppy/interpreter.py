@@ -1,0 +1,158 @@
+"""What kloppy's events mean."""
+
+from collections import Counter
+
+import numpy as np
+
+from touchline.core.arrays import Floats, following, is_any, soonest
+from touchline.core.vocabulary import Ending, KeeperAction, Position, Restart, ShotOutcome, Type
+from touchline.etl.feed import MatchSheet
+from touchline.etl.match.columns import EventColumns
+from touchline.etl.match.conventions import apply_conventions
+from touchline.etl.match.interpretation import LEFT, RIGHT, Cards, Interpretation, Keeping, Shots
+from touchline.etl.match.involvements import infer_receptions_and_carries
+from touchline.etl.match.lineups import Lineups, MatchTime
+from touchline.etl.match.plays import (
+    CARRY_METRES,
+    FAIR_PLAY,
+    KEEPER_CONTROL,
+    ON_THE_BALL,
+    Plays,
+    blank_plays,
+    choose,
+    in_play,
+    length,
+    pass_type,
+    start_of,
+)
+from touchline.etl.providers.via_kloppy.ids import EventType as E
+
+_POSITION_CODES = {
+    Position.GK: "GK",
+    Position.CD: "CB LCB RCB",
+    Position.FB: "FB LB RB WB LWB RWB",
+    Position.CM: "DM LDM CDM RDM CM LCM RCM AM CAM",
+    Position.W: "WM LM RM LAM RAM LW RW",
+    Position.ST: "ST LF RF",
+}
+_POSITIONS = {
+    code: position for position, codes in _POSITION_CODES.items() for code in codes.split()
+}
+_FLANKS = {"LB": LEFT, "LWB": LEFT, "RB": RIGHT, "RWB": RIGHT}
+_DISMISSALS = ("SECOND_YELLOW", "RED")
+
+
+def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
+    """The plays, line-ups and cards in a match's kloppy events."""
+    plays = _classify(events, sheet)
+    is_play = in_play(plays, events, sheet)
+    keeping = _keeping(events)
+    order = np.lexsort((events.clock, events.period))
+    plays = plays.take(order[is_play[order]])
+    plays = infer_receptions_and_carries(apply_conventions(plays, events.has("BallDeflection")))
+
+    is_whistle = events.type == E.PERIOD_END
+    lineups, flanks = _lineups(events, sheet, MatchTime(events, is_play, is_whistle))
+    cards = Cards(events.type == E.CARD, events.has(*_DISMISSALS))
+    is_finished = bool((is_whistle & (events.period == 2)).any())
+    return Interpretation(
+        plays, lineups, cards, is_finished, Counter(), flanks, shots=_shots(events), keeping=keeping
+    )
+
+
+def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
+    """A play for each event. Words that are not in capitals are providers' own names for events."""
+    kind, has = events.type, events.has
+    is_own_goal = has("OWN_GOAL")
+    is_pass, is_shot = kind == E.PASS, (kind == E.SHOT) & ~is_own_goal
+    is_goal = is_shot & has("GOAL")
+    is_duel = kind == E.DUEL
+
+    plays = blank_plays(events, sheet)
+    plays["is_header"] = has("HEAD", "HEAD_PASS")
+    for name in ("x", "y", "end_x", "end_y"):
+        plays[name] = events.stored[name]
+    restarts = {
+        "CORNER_KICK": Restart.CORNER,
+        "THROW_IN": Restart.THROW_IN,
+        "GOAL_KICK": Restart.GOAL_KICK,
+        "FREE_KICK": Restart.FREE_KICK,
+        "KICK_OFF": Restart.KICK_OFF,
+        "PENALTY": Restart.PENALTY,
+    }
+    plays["restart_id"] = choose([((is_pass | is_shot) & has(w), id) for w, id in restarts.items()])
+    _fill_locations(plays, events)
+    plays["type_id"] = choose(
+        [
+            (has("FairPlay"), FAIR_PLAY),
+            (is_pass, pass_type(plays, has("CROSS"))),
+            (is_shot, np.where(plays["is_header"], Type.HEADED_SHOT, Type.SHOT)),
+            (is_own_goal | (kind == E.MISCONTROL) | has("BallDeflection"), Type.BALL_TOUCH),
+            (kind == E.TAKE_ON, Type.TAKE_ON),
+            ((kind == E.CARRY) & (length(plays) > CARRY_METRES), Type.BALL_CARRY),
+            ((kind == E.CLEARANCE) | has("PUNCH"), Type.CLEARANCE),
+            (kind == E.INTERCEPTION, Type.INTERCEPTION),
+            (kind == E.RECOVERY, Type.BALL_RECOVERY),
+            (is_duel & has("AERIAL") & has("WON", "LOST"), Type.AERIAL_DUEL),
+            (is_duel & has("TACKLE", "SLIDING_TACKLE") & has("WON", "LOST"), Type.TACKLE),
+            (kind == E.FOUL_COMMITTED, Type.FOUL_COMMITTED),
+            (has("FOULED"), Type.FOULED),
+            (has("CLAIM", "PICK_UP", "SMOTHER"), KEEPER_CONTROL),
+            (has("ON_THE_BALL", "OtherBallAction") & ~np.isnan(plays["x"]), ON_THE_BALL),
+        ]
+    )
+    has_failed = has("INCOMPLETE", "OUT", "OFFSIDE", "LOST") | is_own_goal
+    has_failed |= is_any(kind, E.MISCONTROL, E.FOUL_COMMITTED)
+    plays["is_successful"] = np.where(is_shot, is_goal, ~has_failed)
+    plays["ending_id"] = choose([(is_own_goal, Ending.OWN_GOAL), (is_goal, Ending.GOAL)])
+    return plays
+
+
+def _fill_locations(plays: Plays, events: EventColumns) -> None:
+    """Where a feed does not say, a foul was where its free kick is taken."""
+    is_located = ~np.isnan(plays["x"])
+    is_restart = is_located & (plays["restart_id"] != Restart.OPEN_PLAY)
+    x, y = start_of(plays.take(following(soonest(is_restart))), seen_from=plays)
+    lacks_place = (events.type == E.FOUL_COMMITTED) & ~is_located
+    plays["x"][lacks_place], plays["y"][lacks_place] = x[lacks_place], y[lacks_place]
+
+
+def _shots(events: EventColumns) -> Shots:
+    outcome = choose([(events.has(outcome.name), outcome) for outcome in ShotOutcome])
+    unknown = np.full(len(events), np.nan)
+    return Shots(outcome, unknown, unknown)
+
+
+def _keeping(events: EventColumns) -> Keeping:
+    has = events.has
+    action = choose(
+        [
+            (has("SAVE", "REFLEX"), KeeperAction.SAVE),
+            (has("CLAIM"), KeeperAction.CLAIM),
+            (has("PUNCH"), KeeperAction.PUNCH),
+        ]
+    )
+    return Keeping(action, np.ones(len(events), bool), events.stored["x"], events.stored["y"])
+
+
+def _lineups(events: EventColumns, sheet: MatchSheet, time: MatchTime) -> tuple[Lineups, Floats]:
+    """The line-ups, and for each event the flank of its player if he started as a full-back."""
+    lineups, flanks = Lineups(time), {}
+    for event in events.where(events.type == E.LINE_UP):
+        side = sheet.home if event.provider_team_id == sheet.home.team_id else sheet.away
+        for player_id, (shirt_number, code) in event.attributes["players"].items():
+            lineups.member(player_id, side is sheet.home).shirt_number = shirt_number or None
+            if player_id in side.starters:
+                lineups.start(player_id, side is sheet.home, _POSITIONS.get(code))
+                flanks[player_id] = _FLANKS.get(code, 0)
+
+    changes = events.where((events.type == E.SUBSTITUTION) | events.has(*_DISMISSALS))
+    for event in sorted(changes, key=lambda event: (event.period, event.clock_seconds)):
+        actor, is_home = event.provider_player_id, event.provider_team_id == sheet.home.team_id
+        at = time.at(event.period, event.clock_seconds)
+        if actor and (replacement := event.attributes.get("replacement")):
+            vacated = lineups.substitute_off(actor, is_home, at)
+            lineups.substitute_on(replacement, is_home, at, vacated)
+        elif actor:
+            lineups.send_off(actor, at)
+    return lineups, np.array([flanks.get(row.provider_player_id, 0.0) for row in events.rows])
