@@ -12,12 +12,16 @@ from touchline.etl.linking.spelling import (
     player_names_agree,
     spelt_names_agree,
     surnames,
+    team_key,
     team_names_agree,
 )
 from touchline.etl.providers import rank_of
 
 SAME_DAY = timedelta(hours=26)  # some feeds give only a date, or no time zone
-SHARED_PLAYERS = 5  # clubs of one name are one club if so many of their players' names agree
+# Two clubs are one if so many of their players' names agree. The first is for clubs whose own names
+# agree, and the second for those whose names are the same.
+SHARED_PLAYERS = 5
+SHARED_PLAYERS_OF_ONE_NAME = 2
 # Namesakes at one club may be two people if they are further apart than this. The first is for a
 # name that has only an initial, and the second for one that is spelt out.
 SAME_SPELL = timedelta(days=550)
@@ -46,11 +50,12 @@ def link_teams(teams: Groups, fixtures: list[Fixture]) -> None:
 
 
 def _teams_with_one_squad(squads: Squads) -> Iterator[Pair]:
-    """Teams whose names agree, and so do the names of SHARED_PLAYERS of their players."""
+    """Teams whose names agree, and so do the names of several of their players."""
     for one, other in _across_providers(squads):
         if team_names_agree(one, other):
             shared = sum(player_names_agree(*pair) for pair in product(squads[one], squads[other]))
-            if shared >= SHARED_PLAYERS:
+            has_one_name = team_key(one.name) == team_key(other.name)
+            if shared >= (SHARED_PLAYERS_OF_ONE_NAME if has_one_name else SHARED_PLAYERS):
                 yield one, other
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from touchline.core.arrays import Integers, Mask, following, is_any, preceding, soonest
+from touchline.core.arrays import Integers, Mask, following, is_any, latest, preceding, soonest
 from touchline.core.vocabulary import PASSES, SHOTS, Ending, Restart, Type
 from touchline.etl.match.duels import put_reactions_last
 from touchline.etl.match.plays import (
@@ -11,6 +11,8 @@ from touchline.etl.match.plays import (
     ON_THE_BALL,
     ON_THE_BALL_ACTIONS,
     Plays,
+    implied_before,
+    insert_before,
     pass_type,
 )
 
@@ -21,7 +23,7 @@ _STOPS = (Type.SHOT_BLOCKED, Type.INTERCEPTION, Type.CLEARANCE)
 def apply_conventions(
     plays: Plays, is_deflection: Mask | None = None, linked: Integers | None = None
 ) -> Plays:
-    """`plays`, which are in order of time, after every rule here.
+    """`plays`, which are in order of time, with duels in order and without false credit.
 
     `is_deflection` marks the events at which the ball only hit a player. `linked` is as in
     `put_reactions_last`.
@@ -32,6 +34,31 @@ def apply_conventions(
         plays = _complete_deflected_passes(plays, is_deflection[plays["event_seq"]])
     plays["is_successful"] &= ~_is_lost_interception(plays)
     return plays
+
+
+def infer_recoveries(plays: Plays) -> Plays:
+    """Add a recovery where a side simply plays a ball that the other side had last.
+
+    This is for a feed that, like Wyscout, records a recovery only if it took a duel.
+    """
+    before = preceding(plays)
+    is_control = is_any(plays["type_id"], *IN_CONTROL, FAIR_PLAY)
+    last_control = plays.take(preceding(latest(is_control)))
+    has_just_won_it = (before["player"] == plays["player"]) & is_any(
+        before["type_id"], Type.INTERCEPTION, Type.AERIAL_DUEL
+    )
+    is_recovery = (
+        is_any(plays["type_id"], *ON_THE_BALL_ACTIONS)
+        & (plays["restart_id"] == Restart.OPEN_PLAY)
+        & (last_control["is_home"] != plays["is_home"])
+        & (last_control["period"] == plays["period"])
+        & (last_control["ending_id"] == Ending.PLAY_ON)  # a kick-off has no mark of its own
+        & (last_control["type_id"] != FAIR_PLAY)
+        & (before["ending_id"] == Ending.PLAY_ON)
+        & ~has_just_won_it
+        & ~plays["is_header"]
+    )
+    return insert_before(plays, implied_before(plays, is_recovery, Type.BALL_RECOVERY))
 
 
 def _stopped_nothing(plays: Plays) -> Mask:

@@ -8,14 +8,12 @@ LOADERS = {
     "sportec": "sportec.load_event",
     "impect": "impect.load",
     "datafactory": "datafactory.load",
-    "metrica": "metrica.load_event",
 }
 # By provider, the marks of its files, and those files in kloppy's order.
 _FILES = {
     "sportec": ({"<PutDataRequest"}, "EVENTS META"),
     "impect": ({"squadId", "gameTime"}, "EVENTS LINEUPS SQUADS PLAYERS"),
     "datafactory": ({"incidences"}, "EVENTS"),
-    "metrica": ({"subtypes", "start", "from"}, "EVENTS META"),
 }
 
 

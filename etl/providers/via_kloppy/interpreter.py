@@ -7,8 +7,9 @@ import numpy as np
 from touchline.core.arrays import Floats, following, is_any, soonest
 from touchline.core.vocabulary import Ending, KeeperAction, Position, Restart, ShotOutcome, Type
 from touchline.etl.feed import MatchSheet
-from touchline.etl.match.columns import EventColumns
-from touchline.etl.match.conventions import apply_conventions
+from touchline.etl.match.checks import PLAYERS_A_SIDE
+from touchline.etl.match.columns import NOBODY, EventColumns
+from touchline.etl.match.conventions import apply_conventions, infer_recoveries
 from touchline.etl.match.interpretation import LEFT, RIGHT, Cards, Interpretation, Keeping, Shots
 from touchline.etl.match.involvements import infer_receptions_and_carries
 from touchline.etl.match.lineups import Lineups, MatchTime
@@ -39,6 +40,7 @@ _POSITIONS = {
     code: position for position, codes in _POSITION_CODES.items() for code in codes.split()
 }
 _FLANKS = {"LB": LEFT, "LWB": LEFT, "RB": RIGHT, "RWB": RIGHT}
+OWN_BOX_X = 17
 _DISMISSALS = ("SECOND_YELLOW", "RED")
 
 
@@ -49,7 +51,8 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     keeping = _keeping(events)
     order = np.lexsort((events.clock, events.period))
     plays = plays.take(order[is_play[order]])
-    plays = infer_receptions_and_carries(apply_conventions(plays, events.has("BallDeflection")))
+    plays = infer_recoveries(apply_conventions(plays, events.has("BallDeflection")))
+    plays = infer_receptions_and_carries(plays)
 
     is_whistle = events.type == E.PERIOD_END
     lineups, flanks = _lineups(events, sheet, MatchTime(events, is_play, is_whistle))
@@ -63,7 +66,10 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
 def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
     """A play for each event. Words that are not in capitals are providers' own names for events."""
     kind, has = events.type, events.has
-    is_own_goal = has("OWN_GOAL")
+    # Not every feed marks an own goal, but nobody scores from there.
+    is_own_goal = has("OWN_GOAL") | has("GOAL") & (kind == E.SHOT) & (
+        events.stored["x"] < OWN_BOX_X
+    )
     is_pass, is_shot = kind == E.PASS, (kind == E.SHOT) & ~is_own_goal
     is_goal = is_shot & has("GOAL")
     is_duel = kind == E.DUEL
@@ -109,11 +115,25 @@ def _classify(events: EventColumns, sheet: MatchSheet) -> Plays:
 
 
 def _fill_locations(plays: Plays, events: EventColumns) -> None:
-    """Where a feed does not say, a foul was where its free kick is taken."""
-    is_located = ~np.isnan(plays["x"])
-    is_restart = is_located & (plays["restart_id"] != Restart.OPEN_PLAY)
-    x, y = start_of(plays.take(following(soonest(is_restart))), seen_from=plays)
-    lacks_place = (events.type == E.FOUL_COMMITTED) & ~is_located
+    """If a feed does not say, a pass ended where play went on, and a foul at its free kick."""
+    order = np.lexsort((events.clock, events.period))
+    in_order = plays.take(order)
+    is_located = ~np.isnan(in_order["x"]) & (in_order["player"] != NOBODY)
+    is_restart = in_order["restart_id"] != Restart.OPEN_PLAY
+    next_play, next_restart = (
+        in_order.take(following(soonest(is_marked))).take(order.argsort())
+        for is_marked in (is_located, is_located & is_restart)
+    )
+
+    lacks_end = (events.type == E.PASS) & np.isnan(plays["end_x"])
+    lacks_end &= (next_play["restart_id"] == Restart.OPEN_PLAY) & (
+        next_play["period"] == plays["period"]
+    )
+    x, y = start_of(next_play, seen_from=plays)
+    plays["end_x"][lacks_end], plays["end_y"][lacks_end] = x[lacks_end], y[lacks_end]
+
+    lacks_place = (events.type == E.FOUL_COMMITTED) & np.isnan(plays["x"])
+    x, y = start_of(next_restart, seen_from=plays)
     plays["x"][lacks_place], plays["y"][lacks_place] = x[lacks_place], y[lacks_place]
 
 
@@ -140,9 +160,12 @@ def _lineups(events: EventColumns, sheet: MatchSheet, time: MatchTime) -> tuple[
     lineups, flanks = Lineups(time), {}
     for event in events.where(events.type == E.LINE_UP):
         side = sheet.home if event.provider_team_id == sheet.home.team_id else sheet.away
+        starters = set(side.starters)
+        if len(starters) > PLAYERS_A_SIDE:  # some feeds list the coach
+            starters &= set(events.player_ids)
         for player_id, (shirt_number, code) in event.attributes["players"].items():
             lineups.member(player_id, side is sheet.home).shirt_number = shirt_number or None
-            if player_id in side.starters:
+            if player_id in starters:
                 lineups.start(player_id, side is sheet.home, _POSITIONS.get(code))
                 flanks[player_id] = _FLANKS.get(code, 0)
 

@@ -5,7 +5,7 @@ CROSS, and the provider's own name for it. Its coordinates are already in the fr
 """
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum
 from typing import Any
 
@@ -28,17 +28,22 @@ from touchline.etl.providers.via_kloppy import LOADERS
 from touchline.etl.providers.via_kloppy.ids import EventType
 from touchline.etl.providers.via_kloppy.sportec import halves_of_duel
 
+_LONGEST_TO_WHISTLE = timedelta(minutes=3)  # from a period's last event
+
 
 def read_dataset(dataset: Any, competition: str, season: str, day: date | None) -> list[Content]:
     """The match in a kloppy EventDataset. `day` is its date, for a feed that does not give it."""
     metadata = dataset.metadata
     provider = metadata.provider.value
     if provider not in LOADERS:
-        raise FeedError(f"load {provider}'s own files with `run`, which reads more of them")
+        raise FeedError(
+            f"is {provider}'s, and we read only {', '.join(LOADERS)} through kloppy. `run` reads "
+            "Opta's, Stats Perform's, StatsBomb's and Wyscout's own files"
+        )
     kickoff_at = datetime.combine(day, time(), UTC) if day else metadata.date
     if not kickoff_at:
         raise FeedError(f"{provider}'s files do not say when the match was; give --date")
-    if dataset.metadata.coordinate_system.provider.value != "kloppy":
+    if metadata.coordinate_system.provider.value != "kloppy":
         dataset = dataset.transform(to_coordinate_system="kloppy")
 
     teams = {team.ground.value: team for team in metadata.teams}
@@ -56,7 +61,7 @@ def read_dataset(dataset: Any, competition: str, season: str, day: date | None) 
         int(week) if week.isdecimal() else None,
     )
     match_id = metadata.game_id or f"{kickoff_at:%Y-%m-%d}-{home.team_id}-{away.team_id}"
-    events = [*map(_line_up, metadata.teams), *_events(dataset), *_period_ends(metadata)]
+    events = [*map(_line_up, metadata.teams), *_events(dataset), *_period_ends(dataset)]
     players = {
         str(player.player_id): Details(player.name, player.full_name)
         for team in metadata.teams
@@ -87,10 +92,13 @@ def _line_up(team: Any) -> Event:
     return event
 
 
-def _period_ends(metadata: Any) -> Iterator[Event]:
-    for period in metadata.periods:
-        if period.end_timestamp is not None:
-            clock = _clock(period, period.duration)
+def _period_ends(dataset: Any) -> Iterator[Event]:
+    """Each period that kloppy saw end. Some feeds' own end is far from their last event."""
+    for period in dataset.metadata.periods:
+        times = [event.timestamp for event in dataset.events if event.period.id == period.id]
+        if times and period.end_timestamp is not None:
+            is_sound = abs(period.duration - max(times)) <= _LONGEST_TO_WHISTLE
+            clock = _clock(period, period.duration if is_sound else max(times))
             yield _marker(f"end-{period.id}", EventType.PERIOD_END, period.id, clock, None)
 
 
@@ -108,7 +116,7 @@ def _events(dataset: Any) -> Iterator[Event]:
         seen.add(event.source_event_id)
         for half in halves_of_duel(event) or [event]:
             if team := teams.get(half.provider_team_id or ""):
-                _locate(half, given, team, dataset.metadata.orientation)
+                _locate(half, given, team, dataset.metadata)
             yield half
 
 
@@ -131,7 +139,7 @@ def _event(given: Any) -> Event:
     return event
 
 
-def _locate(event: Event, given: Any, team: Any, orientation: Any) -> None:
+def _locate(event: Event, given: Any, team: Any, metadata: Any) -> None:
     """kloppy's own system runs from 0 to 1, with y downwards."""
     from kloppy.domain import AttackingDirection
 
@@ -139,7 +147,7 @@ def _locate(event: Event, given: Any, team: Any, orientation: Any) -> None:
         return
     owner = given.ball_owning_team or team
     homes_way = AttackingDirection.from_orientation(
-        orientation, given.period, owner, given.team or team
+        metadata.orientation, given.period, owner, given.team or team
     )
     attacks_right = (homes_way == AttackingDirection.LTR) == (team.ground.value == "home")
 
@@ -149,6 +157,10 @@ def _locate(event: Event, given: Any, team: Any, orientation: Any) -> None:
         x, y = (point.x, 1 - point.y) if attacks_right else (1 - point.x, point.y)
         return 100 * x, 100 * y
 
-    ends = (getattr(given, f"{name}_coordinates", None) for name in ("receiver", "end", "result"))
     event.x, event.y = in_frame(given.coordinates)
-    event.end_x, event.end_y = in_frame(next(filter(None, ends), None))
+    # For Sportec, kloppy makes up an end from the next event in the file, which is not in order.
+    if metadata.provider.value != "sportec":
+        end = getattr(given, "receiver_coordinates", None) or getattr(
+            given, "end_coordinates", None
+        )
+        event.end_x, event.end_y = in_frame(end)

@@ -33,6 +33,7 @@ _DATA_STARTS = re.compile(r"matchCentreData[\"']?\s*[:=]\s*(?=\{)")
 # Three signs that a match is over. `elapsed` is in the site's language, and the codes can lag.
 _FINAL_WORDS = {"FT", "FIN", "F", "Fim", "AET", "PEN"}
 _FINAL_STATUS, _FINAL_PERIOD = 6, 7
+_FIRST_OWN_TYPE = 10_000  # WhoScored adds these itself, under ids that Opta may have used
 
 
 class _Code(Struct, gc=False):
@@ -184,8 +185,11 @@ def _events(match: _Match, raw_events: list[dict[str, Any]]) -> list[Event]:
 def _event(given: _Event, raw: dict[str, Any]) -> Event:
     for name in _Event.__struct_encode_fields__:
         raw.pop(name, None)
+    event_id = str(given.id).removesuffix(".0")
+    if given.type.value >= _FIRST_OWN_TYPE:
+        event_id += f"-{given.type.value}"
     event = Event(
-        str(given.id).removesuffix(".0"),
+        event_id,
         given.type.value,
         None,
         given.period.value,

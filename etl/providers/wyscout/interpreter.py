@@ -6,18 +6,16 @@ from touchline.core.arrays import Integers, Mask, following, is_any, latest, pre
 from touchline.core.vocabulary import Ending, Restart, Type
 from touchline.etl.feed import SHOOT_OUT, MatchSheet
 from touchline.etl.match.columns import NOBODY, EventColumns
-from touchline.etl.match.conventions import apply_conventions
+from touchline.etl.match.conventions import apply_conventions, infer_recoveries
 from touchline.etl.match.interpretation import LEFT, RIGHT, Interpretation, count_unknown
 from touchline.etl.match.involvements import infer_receptions_and_carries
 from touchline.etl.match.plays import (
     CARRY_METRES,
     FAIR_PLAY,
-    IN_CONTROL,
     KEEPER_CONTROL,
     LOOSE_BALL,
     MIDDLE,
     ON_THE_BALL,
-    ON_THE_BALL_ACTIONS,
     Plays,
     blank_plays,
     choose,
@@ -77,7 +75,7 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     is_deflection = (events.sub_type == SubType.TOUCH) & ~events.has(
         Tag.INTERCEPTION, Tag.MISSED_BALL
     )
-    plays = _add_recoveries(apply_conventions(plays, is_deflection))
+    plays = infer_recoveries(apply_conventions(plays, is_deflection))
     plays = infer_receptions_and_carries(plays)
 
     lineups = read_lineups(events, sheet, is_dismissal=events.has(Tag.RED_CARD, Tag.SECOND_YELLOW))
@@ -226,31 +224,6 @@ def _was_in_hands(plays: Plays, events: EventColumns) -> Mask:
     is_in_box = (plays["x"] <= BOX_DEPTH) & (np.abs(plays["y"] - MIDDLE) <= BOX_HALF_WIDTH)
     is_kick = (events.type == EventType.PASS) & is_won_back & has_paused & is_in_box
     return (events.sub_type == SubType.HAND_PASS) | is_kick
-
-
-def _add_recoveries(plays: Plays) -> Plays:
-    """Add a recovery where a side simply plays a ball that the other side had last.
-
-    Wyscout records a recovery only if it took a duel.
-    """
-    before = preceding(plays)
-    is_control = is_any(plays["type_id"], *IN_CONTROL, FAIR_PLAY)
-    last_control = plays.take(preceding(latest(is_control)))
-    has_just_won_it = (before["player"] == plays["player"]) & is_any(
-        before["type_id"], Type.INTERCEPTION, Type.AERIAL_DUEL
-    )
-    is_recovery = (
-        is_any(plays["type_id"], *ON_THE_BALL_ACTIONS)
-        & (plays["restart_id"] == Restart.OPEN_PLAY)
-        & (last_control["is_home"] != plays["is_home"])
-        & (last_control["period"] == plays["period"])
-        & (last_control["ending_id"] == Ending.PLAY_ON)  # a kick-off has no mark of its own
-        & (last_control["type_id"] != FAIR_PLAY)
-        & (before["ending_id"] == Ending.PLAY_ON)
-        & ~has_just_won_it
-        & ~plays["is_header"]
-    )
-    return insert_before(plays, implied_before(plays, is_recovery, Type.BALL_RECOVERY))
 
 
 def _fouled_plays(plays: Plays, is_foul: Mask) -> tuple[Integers, Plays]:

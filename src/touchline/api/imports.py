@@ -39,7 +39,7 @@ class Imports(Api[Rows]):
         season: str,
         date: datetime.date | str | None = None,
     ) -> RunReport:
-        """Load one match of sportec, impect, datafactory or metrica through kloppy, and refit.
+        """Load one match of sportec, impect or datafactory through kloppy, and refit.
 
         Give the provider's name and its `files` in kloppy's order, or else an EventDataset that
         kloppy has loaded. `date` is the day of the match, if the feed does not give it.

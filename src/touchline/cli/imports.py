@@ -46,7 +46,7 @@ def odds(
 @commands.command()
 def kloppy(
     context: typer.Context,
-    provider: Annotated[str, typer.Argument(help="sportec, impect, datafactory or metrica.")],
+    provider: Annotated[str, typer.Argument(help="sportec, impect or datafactory.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="In kloppy's order.")],
     competition: Annotated[str, typer.Option(help="The competition's name.")],
     season: Annotated[str, typer.Option(help="Such as 2023/24.")],
