@@ -46,7 +46,7 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-BENCHMARKS := ingest nightly scale checks models validation rating pressure passes hockey basketball
+BENCHMARKS := ingest feeds nightly scale checks models validation rating pressure passes hockey basketball
 bench:
 	$(MAKE) --keep-going $(BENCHMARKS:%=bench-%)
 

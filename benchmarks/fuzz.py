@@ -18,6 +18,7 @@ import traceback
 import warnings
 import zipfile
 from contextlib import redirect_stderr
+from importlib.resources import files
 from pathlib import Path
 
 import atheris
@@ -30,7 +31,7 @@ with (
     atheris.instrument_imports(include=["touchline"], enable_loader_override=False),
 ):
     from support.docs import blocks
-    from support.feeds import opta, sportvu, statsbomb, tracking, wyscout
+    from support.feeds import opta, sportvu, statsbomb, tracking, whoscored, wyscout
     from support.feeds.basketball import frame_table
     from support.feeds.hockey import GAME, event_table
     from touchline.core.errors import TouchlineError
@@ -39,8 +40,12 @@ with (
     from touchline.etl.feed import MatchEvents, SeparateSheet
     from touchline.etl.imports import clubs, figures, odds
     from touchline.etl.linking.aliases import read_aliases
+    from touchline.etl.loading.fixtures import find_fixtures
     from touchline.etl.match.building import build_match
     from touchline.etl.match.columns import EventColumns
+    from touchline.etl.providers.via_kloppy import LOADERS
+    from touchline.etl.providers.via_kloppy.reader import read_dataset
+    from touchline.etl.syntax.kloppy_files import load_with_kloppy
     from touchline.sql.copy import encode_columns
     from touchline.systems.basketball.models import sketch
     from touchline.systems.basketball.readers import files as basketball_files
@@ -53,23 +58,35 @@ with (
     from touchline.systems.pressure.pairs import read_pairs
 
 FAULTS = Path("build/fuzz")
+DATAFACTORY = files("kloppy") / "tests" / "files" / "datafactory_events.json"
 SLOW_SECONDS = 3
 TOKEN = re.compile(rb'[^\s",:;<>=\[\]{}]+')
 ODD = b"0 -1 -0.5 1e999 nan inf 99999999999999999999 32768 null true [] {} 0001-01-01".split()
 ODD += [b"", b'"', b"\0", b"\xff", "\N{SUPERSCRIPT TWO}".encode(), b"9999-12-31"]
 
 
-def feed(seed, sheets=None):
+def feed(seed, sheets=None, name="7"):
     sheet = sheets and next(c.sheet for c in opta.read(sheets) if isinstance(c, SeparateSheet))
 
     def read(data):
-        for match in opta.read(data, "7"):
-            if isinstance(match, MatchEvents) and (own := match.header or sheet):
+        for match in (contents := opta.read(data, name, competition="A", season="2030")):
+            if not isinstance(match, MatchEvents):
+                continue
+            beside = (c.sheet for c in contents if isinstance(c, SeparateSheet))
+            found = match.clues and find_fixtures({0: match.clues}, {}, {})[0]
+            if own := match.header or sheet or found or next(beside, None):
                 build_match(
                     PROVIDERS[match.provider].interpret, EventColumns(match.events), own, None
                 )
 
     return read, seed
+
+
+def through_kloppy(path):
+    dataset = load_with_kloppy(LOADERS, "datafactory", [path])
+    match, _ = read_dataset(dataset, "A", "2030", None)
+    events = EventColumns(match.events)
+    return build_match(PROVIDERS[match.provider].interpret, events, match.header, None).findings
 
 
 def games(reader, seed):
@@ -113,6 +130,13 @@ def targets(folder):
     )
     moves = [wyscout.event(101, 85, tags=[1801]), wyscout.event(202, 100, tags=[101])]
     passes = [statsbomb.event(101, 30, [60, 40], **{"pass": {"end_location": [70, 40]}})]
+    keyed = {row["id"]: row | {"match_id": 7} for row in json.loads(statsbomb.events_file(*passes))}
+    v3_moves = [
+        wyscout.v3_event(104, "pass", "cross", to=(90, 50)),
+        wyscout.v3_event(109, "duel", "aerial_duel", aerialDuel={"firstTouch": True}),
+        wyscout.v3_event(109, "shot", shot={"isGoal": True, "goalZone": "gt"}),
+        wyscout.v3_event(204, "infraction", infraction={"redCard": True}),
+    ]
     inner, archive = io.BytesIO(), io.BytesIO()
     with tarfile.open(fileobj=inner, mode="w:gz") as tar:
         tar.addfile(tarfile.TarInfo("a.xml"), io.BytesIO())
@@ -132,6 +156,20 @@ def targets(folder):
         "f7": feed(next(folder.glob("*matchresults.xml")).read_bytes()),
         "f40": feed(next(folder.glob("*squads.xml")).read_bytes()),
         "ma3": feed(opta.as_ma3(io.BytesIO(f24))),
+        "ma3-bare": feed(
+            opta.as_bare_ma3(io.BytesIO(f24), {"total": (0, 1)}), name="2030-08-17_A - B.json"
+        ),
+        "ma1": feed(opta.as_ma1(io.BytesIO(f24))),
+        "fixtures": feed(blocks("docs/feeds.md", "csv")[0].encode()),
+        "f1": feed(opta.F1),
+        "f24-json": feed(opta.as_packed(f24)),
+        "f7-json": feed(opta.as_packed(next(folder.glob("*matchresults.xml")).read_bytes())),
+        "whoscored": feed(whoscored.as_json(f24)),
+        "whoscored-page": feed(whoscored.as_page(f24)),
+        "wyscout-api": feed(wyscout.api_file(json.loads(wyscout.events_file(*moves)))),
+        "wyscout-v3": feed(wyscout.v3_file(*v3_moves)),
+        "statsbombpy": feed(json.dumps(keyed).encode(), json.dumps(statsbomb.MATCHES).encode()),
+        "kloppy": file(folder, through_kloppy, DATAFACTORY.read_bytes()),
         "wyscout": feed(wyscout.events_file(*moves), wyscout.matches_file()),
         "wyscout-matches": feed(
             wyscout.matches_file(substitutions=[{"playerIn": 112, "playerOut": 101, "minute": 60}])
@@ -156,7 +194,7 @@ def targets(folder):
             lambda path: read_pairs(path, played),
             "more_team,more_date,less_team,less_date\nA,2026-08-09,B,13/08/26\n",
         ),
-        "aliases": file(folder, read_aliases, blocks("docs/feeds.md", "csv")[0]),
+        "aliases": file(folder, read_aliases, blocks("docs/linking.md", "csv")[0]),
         "salaries": file(
             folder,
             lambda path: read_salaries(path, None),

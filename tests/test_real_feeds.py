@@ -1,5 +1,7 @@
 """Providers' own files. Only aggregate figures and public results stand here."""
 
+from pathlib import Path
+
 import pytest
 
 from support.feeds import damage
@@ -183,3 +185,28 @@ def test_two_wsl_seasons_and_statsbomb(db):
     assert scores.value["inter_season"] > 0.75
     impact = db.team_impact(metric="i21", pool="statsperform").iloc[0]
     assert impact.movers > 10 and impact.correlation > 0.5 and impact.s_correlation > 0.7
+
+
+def test_every_other_format_loads_or_is_told_what_it_is(db):
+    folder = unpacked("formats.tar.xz")
+    report = db.ingest(folder, competition="Any", season="2020/21")
+    db.import_kloppy("sportec", *sorted(folder.glob("sportec/*")), competition="Any", season="2022")
+    assert {Path(r.path).name.partition("_")[0] for r in report.loading.rejections} == {
+        "matches",
+        "sportec",
+        "statsbombpy",
+    }
+    assert sum(waiting.matches for waiting in report.waiting) == 3
+    assert db.rows("""
+        select home_team, home_event_goals, away_event_goals, count(*)
+        from matches join shots using (match_id)
+        where not is_held
+        group by match_id, 1, 2, 3 order by 1
+    """) == [
+        ("Arsenal", 4, 3, 33), ("Crystal Palace", 0, 2, 20), ("Empoli", 1, 3, 26),
+        ("Fortuna Düsseldorf", 0, 1, 26), ("Juventus", 3, 0, 32), ("Liverpool", 4, 2, 29),
+        ("SD Aucas", 1, 1, 22), ("West Ham", 0, 6, 30),
+    ]  # fmt: skip
+    errors = "select is_held from findings join matches using (match_id) where severity = 'error'"
+    assert all(db.column(errors))
+    assert db.value("select count(*) from matches where is_held") == 3

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from touchline.etl.linking.records import Fixture, Groups, Pair, Record
 from touchline.etl.linking.spelling import (
+    has_same_name,
     is_same_long_name,
     player_names_agree,
     spelt_names_agree,
+    splits_a_surname,
     surnames,
     team_key,
     team_names_agree,
@@ -111,16 +113,28 @@ def link_players(
     players.join_unambiguous(_players_in_one_shirt(teams, duplicates))
     players.join_unambiguous(_players_born_on_one_day(players.members))
     squads = _squads(fixtures)
-    players.join_unambiguous(_players_at_one_team(teams, squads))
-    players.join_unambiguous(_players_of_one_career(teams, squads))
-
     is_womens = {team: fixture.is_womens for fixture in fixtures for team in fixture.players}
     namesakes = list(_namesakes(squads, is_womens))
+    # Whoever has an exact namesake in a feed is linked to nobody else there by name.
+    exact = {
+        (one, other.provider)
+        for pair in namesakes
+        if has_same_name(*pair)
+        for one, other in (pair, pair[::-1])
+    }
+
+    def is_sound(pair: Pair) -> bool:
+        one, other = pair
+        has_better = (one, other.provider) in exact or (other, one.provider) in exact
+        return has_same_name(*pair) or not (has_better or splits_a_surname(*pair))
+
+    players.join_unambiguous(filter(is_sound, _players_at_one_team(teams, squads)))
+    players.join_unambiguous(filter(is_sound, _players_of_one_career(teams, squads)))
     players.join_unambiguous(pair for pair in namesakes if is_same_long_name(*pair))
+
     players.doubt(namesakes, "their names agree, and nothing else ties them")
-    teams.doubt(
-        _teams_sharing_players(squads, namesakes), "their names differ, but they share players"
-    )
+    shared_squads = _teams_sharing_players(squads, namesakes)
+    teams.doubt(shared_squads, "they share players, but their names differ")
 
 
 def _players_in_one_shirt(teams: Groups, duplicates: dict[Fixture, Fixture]) -> Iterator[Pair]:

@@ -82,9 +82,29 @@ def spelt_names_agree(first: Record, second: Record) -> bool:
     )
 
 
+def has_same_name(first: Record, second: Record) -> bool:
+    """Whether they share a spelt-out name, word for word."""
+    return any(len(name[0]) > 1 for name in _shared_names(first, second))
+
+
+def splits_a_surname(first: Record, second: Record) -> bool:
+    """Whether one has only half of the other's double surname, as Walker has of Walker-Peters."""
+    for player, other in ((first, second), (second, first)):
+        other_words = {word for name in _spellings(other) for word in name}
+        for surname in (player.name or "").split()[1:] + (player.full_name or "").split()[1:]:
+            halves = set(name_words(surname))
+            if halves & other_words and halves - other_words:
+                return True
+    return False
+
+
+def _shared_names(first: Record, second: Record) -> set[tuple[str, ...]]:
+    return set(_spellings(first)) & set(_spellings(second))
+
+
 def is_same_long_name(first: Record, second: Record) -> bool:
     """Whether they share a full name so long that two players would hardly have it."""
-    shared = set(_spellings(first)) & set(_spellings(second))
+    shared = _shared_names(first, second)
     return any(sum(len(word) > _PARTICLE_LETTERS for word in name) >= 3 for name in shared)
 
 

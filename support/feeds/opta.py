@@ -79,8 +79,8 @@ def add_element(parent, tag, attributes):
     )
 
 
-def read(data, name="feed"):
-    format, parts = recognise(Document(name, data, datetime.now(UTC)))
+def read(data, name="feed", **told):
+    format, parts = recognise(Document(name, data, datetime.now(UTC), **told))
     return [content for part in parts for content in format.read(part)]
 
 
@@ -95,7 +95,7 @@ def build(*files, name="feed"):
     rows = built.involvements
     built.types = [Type(id).name.lower() for id in rows["type_id"]]
     built.endings = [Ending(id).name.lower() for id in rows["ending_id"]]
-    built.possessions = [Possession(id).name.lower() for id in rows["possession_id"]]
+    built.possessions = [Possession(id).name.lower() for id in rows["holder_id"]]
     built.players = [None if n < 0 else int(built.actor_ids[n]) for n in rows["player"]]
     built.minutes_of = dict(
         zip(map(int, built.player_ids), built.appearances["minutes"], strict=True)
@@ -149,6 +149,61 @@ def as_ma3(f24_file, names=None):
     }
     live = {"matchDetails": {"matchStatus": "Played"}, "event": list(map(convert, game))}
     return json.dumps({"matchInfo": info, "liveData": live}, ensure_ascii=False).encode()
+
+
+def as_bare_ma3(f24_file, scores=None):
+    """As `as_ma3`, saved without its matchInfo. `scores` are by "ht" and "total", home first."""
+    live = json.loads(as_ma3(f24_file))["liveData"]
+    live["matchDetails"]["scores"] = {
+        stage: {"home": home, "away": away} for stage, (home, away) in (scores or {}).items()
+    }
+    return json.dumps(live, indent=1).encode()
+
+
+def as_ma1(f24_file):
+    """The match's MA1, with one player in its line-up."""
+    match = json.loads(as_ma3(f24_file))
+    player = {
+        "playerId": "x65z",
+        "firstName": "Ann Mary",
+        "lastName": "Ash",
+        "shortFirstName": "Ann",
+    }
+    match["liveData"] = {
+        "matchDetails": {"matchStatus": "Played"},
+        "lineUp": [{"player": [player]}],
+    }
+    return json.dumps(match, indent=1).encode()
+
+
+def as_packed(xml):
+    """Any Opta XML, as its JSON form has it."""
+
+    def pack(element):
+        if not len(element) and not element.attrib:
+            return element.text
+        node = {"@attributes": dict(element.attrib)}
+        if (element.text or "").strip():
+            node["@value"] = element.text
+        for tag in dict.fromkeys(child.tag for child in element):
+            children = [pack(child) for child in element.findall(tag)]
+            node[tag] = children if len(children) > 1 else children[0]
+        return node
+
+    root = etree.fromstring(xml)
+    return json.dumps({root.tag: pack(root)}, ensure_ascii=False, indent=1).encode()
+
+
+F1 = b"""<SoccerFeed timestamp="20200103T120000+0000">
+  <SoccerDocument competition_id="1" competition_name="Test League" season_id="2019">
+    <MatchData uID="g1">
+      <MatchInfo MatchDay="4" Period="FullTime"><Date>2020-01-01 15:00:00</Date></MatchInfo>
+      <TeamData Side="Home" TeamRef="t1" Score="2"/><TeamData Side="Away" TeamRef="t2" Score="0"/>
+    </MatchData>
+    <MatchData uID="g2"><MatchInfo Period="PreMatch"/></MatchData>
+    <Team uID="t1"><Name>Hosts</Name></Team>
+  </SoccerDocument>
+</SoccerFeed>"""
 
 
 # Section 4.4 of the thesis. Players 204 to 209 are away, and 105 and 108 at home.

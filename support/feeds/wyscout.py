@@ -65,3 +65,41 @@ def players_file(roles):
         for id, role in roles.items()
     ]
     return json.dumps(players).encode()
+
+
+def v3_event(player, primary, *secondary, at=(50, 50), **parts):
+    """`parts` are the event's objects, such as shot={...}. `to` is the end of a completed pass."""
+    if to := parts.pop("to", None):
+        parts["pass"] = {"accurate": True, "endLocation": {"x": to[0], "y": to[1]}}
+    return {
+        "type": {"primary": primary, "secondary": secondary},
+        "location": {"x": at[0], "y": at[1]},
+        "team": {"id": player // 100},
+        "player": {"id": player, "position": "RCB3" if player % 100 == 4 else "CF"},
+    } | parts
+
+
+def api_file(events):
+    """A match with its sheet, teams and players, as the API wraps the events of either version."""
+    [player] = json.loads(players_file({104: "DF"}))
+    return json.dumps(
+        {
+            "events": events,
+            "match": json.loads(matches_file())[0],
+            "teams": {"1": {"team": {"wyId": 1, "name": "Hosts", "gender": "female"}}},
+            "players": {"1": [{"player": player}, None]},
+        },
+        indent=1,
+    ).encode()
+
+
+def v3_file(*events):
+    """The events are numbered from 1, two seconds apart. Each half ends at 45 minutes."""
+    timed = [
+        given | {"matchPeriod": "1H", "matchTimestamp": f"00:00:{2 * number:02}.000"}
+        for number, given in enumerate(events, 1)
+    ]
+    for period, clock in (("1H", "00:45:00.000"), ("2H", "01:30:00.000")):
+        whistle = v3_event(101, "game_interruption")
+        timed.append(whistle | {"matchPeriod": period, "matchTimestamp": clock})
+    return api_file([{"id": n, "matchId": 5} | given for n, given in enumerate(timed, 1)])

@@ -3,6 +3,7 @@
 import inspect
 import subprocess
 import sys
+import time
 from operator import attrgetter
 
 import pytest
@@ -61,6 +62,8 @@ def parameters_behind(db, name):
         return inspect.signature(WITHOUT_A_DATABASE[name]).parameters
     words = CALLS.get(name) or ".".join(CALLS.get(word, word) for word in name.split())
     call = db.check if name == "status" else attrgetter(words.replace("-", "_"))(db)
+    if name == "link":  # which then lists what is left
+        return {**inspect.signature(call).parameters, **inspect.signature(db.unlinked).parameters}
     return inspect.signature(call).parameters
 
 
@@ -87,6 +90,7 @@ def test_help_lists_every_command_once():
 
 
 def test_options_may_be_written_as_on_the_command_line(rated):
+    time.sleep(1)  # in case its matches have only just been loaded
     assert rated.check(max_age="1s") != rated.check(max_age="2w") == []
     with pytest.raises(OptionError, match="--max-value: 'lots' is not a number"):
         rated.bargains(max_value="lots")

@@ -1,3 +1,4 @@
+import json
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -122,7 +123,7 @@ def test_it_never_guesses_between_two_candidates():
     evidence.link_players(players, team_groups, fixtures, {})
     assert players.are_one(other, other_short)
     assert players.members[short] == {short}
-    assert {frozenset(pair) for pair in players.ambiguous_pairs()} == {
+    assert {frozenset(pair) for pair in players.doubts()} == {
         frozenset([twin, short]) for twin in twins
     }
 
@@ -204,3 +205,80 @@ def test_a_bad_alias_names_its_line(tmp_path, row, message):
     (tmp_path / "a.csv").write_text(f"kind,alias,same_as\n{row}")
     with pytest.raises(TouchlineError, match=f"a.csv, {message}"):
         read_aliases(tmp_path / "a.csv")
+
+
+def linked_after(years, earlier, later):
+    """Link two feeds' squads, each given as {club: [names]}. Returns the links and the doubts."""
+    fixtures, teams, players = [], [], []
+    for provider, squads, year in (("opta", earlier, 2015), ("wyscout", later, 2015 + years)):
+        for club, names in squads.items():
+            team, squad = record(club, provider), [record(name, provider) for name in names]
+            members = {team: [(player, None) for player in squad]}
+            fixtures.append(
+                fixture(provider, datetime(year, 9, 1, tzinfo=UTC), team, team, members)
+            )
+            teams, players = [*teams, team], players + squad
+    teams, players = Groups(teams, []), Groups(players, [])
+    evidence.link_teams(teams, fixtures)
+    evidence.link_players(players, teams, fixtures, {})
+    links = {" = ".join(sorted(r.name for r in g)) for g in players.members.values() if len(g) > 1}
+    return links, {(one.name, other.name) for one, other in teams.doubts() | players.doubts()}
+
+
+STAYERS = ["Ann Ash", "Bea Birch", "Cat Cedar", "Di Dale", "Eve Elm"]
+STAYERS_LINKED = {f"{name} = {name}" for name in STAYERS}
+
+
+def test_spelt_out_names_link_across_years_at_one_club_and_initials_do_not():
+    earlier, later = (
+        {"Town": [*STAYERS, "Fay May Fir", "G. Gorse"]},
+        {"Town FC": [*STAYERS, "Fay Fir", "Gil Gorse"]},
+    )
+    assert linked_after(3, earlier, later) == (STAYERS_LINKED | {"Fay Fir = Fay May Fir"}, set())
+    assert linked_after(9, earlier, later)[0] == set()
+
+
+def test_a_mover_is_linked_by_a_long_name_and_otherwise_only_listed():
+    movers = ["Hal Holly", "Ivo Nuno Larch Pine"]
+    assert linked_after(2, {"Town": movers}, {"City": movers}) == (
+        {"Ivo Nuno Larch Pine = Ivo Nuno Larch Pine"},
+        {("Hal Holly", "Hal Holly")},
+    )
+
+
+@pytest.mark.parametrize("years", [1, 3])
+@pytest.mark.parametrize(
+    ("newcomer", "elsewhere"), [("Kit Oak-Yew", []), ("Kit Oak Yew", ["Kit Oak"])]
+)
+def test_a_leaver_is_not_taken_for_a_newcomer_with_a_longer_name(years, newcomer, elsewhere):
+    later = {"Town": [*STAYERS, newcomer], "City": elsewhere}
+    links, doubts = linked_after(years, {"Town": [*STAYERS, "Kit Oak"]}, later)
+    assert links == STAYERS_LINKED and ("Kit Oak", newcomer) in doubts
+
+
+def test_clubs_whose_names_differ_are_listed_if_they_share_players():
+    links, doubts = linked_after(1, {"ATC": STAYERS}, {"Alder Town Club": STAYERS})
+    assert links == set() and ("ATC", "Alder Town Club") in doubts
+
+
+def test_the_draft_is_an_alias_file_that_keeps_the_stored_aliases(db, feeds, tmp_path):
+    first = min(feeds.glob("f24-*"))
+    db.ingest(*feeds.glob("*squads.xml"), first)
+    names = dict(db.rows("select provider_id, name from provider_ids where kind = 'player'"))
+    renamed = json.loads(as_ma3(first, names))
+    renamed["matchInfo"]["date"] = "2031-01-01Z"
+    for team, name in zip(renamed["matchInfo"]["contestant"], ["=AB", "CD"], strict=True):
+        team["name"] = name
+    (tmp_path / "ma3.json").write_text(json.dumps(renamed))
+    (tmp_path / "aliases.csv").write_text("kind,alias,same_as\ncompetition,opta:1,Mine\n")
+    db.link(tmp_path / "aliases.csv")
+    db.ingest(tmp_path / "ma3.json")
+
+    assert (
+        "share players"
+        in db.cli("link", "--draft", tmp_path / "draft.csv", "--format", "csv").stdout
+    )
+    assert ",=AB" not in (tmp_path / "draft.csv").read_text()
+    db.link(tmp_path / "draft.csv")
+    assert db.unlinked().empty and db.value("select count(distinct team_id) from appearances") == 2
+    assert ("competition", "opta:1", "Mine") in db.rows("table store.aliases")

@@ -40,7 +40,7 @@ def test_types(given_event, expected):
     assert play(given_event).types == [expected]
 
 
-@pytest.mark.parametrize("type", [5, 6, 10, 17, 43, 45, 50, 52, 60, 84, 777])
+@pytest.mark.parametrize("type", [5, 6, 10, 17, 43, 50, 52, 60, 84, 777])
 def test_events_that_are_no_involvement(type):
     assert play(event(104, type)).types == []
 

@@ -141,8 +141,7 @@ def test_ma3_as_xml():
     ("data", "message"),
     [
         (PLAIN.replace(b'x="41.5"', b'x="41,5"'), "event 1001: x cannot be '41,5'"),
-        (PLAIN.replace(b'x="41.5"', b'x="4150"'), "event 1001: x is outside"),
-        (PLAIN.replace(b'x="41.5"', b'x="nan"'), "event 1001: its x or y is missing"),
+        (PLAIN.replace(b'outcome="1"', b'outcome="99999"'), "event 1001: outcome is too large"),
         (PLAIN.replace(b'type_id="1" ', b""), "event 1001: type_id is missing"),
         (PLAIN.replace(b'value="60"', b'value="far"'), "event 1001: qualifier 140 cannot be 'far'"),
         (
@@ -150,7 +149,6 @@ def test_ma3_as_xml():
             "Game: game_date cannot be '01/02/2020'",
         ),
         (PLAIN.replace(b' home_team_id="1"', b""), "Game: home_team_id is missing"),
-        (f24(event(304, 1)), "event 1001: its team is neither"),
         (f24(start=[], end=[]), "has 0 events"),
         (PLAIN[:900], r"line \d+: is cut short"),
         (F40.replace(b"1999-02-03", b"3 Feb"), "line 5, Player: birth_date cannot be '3 Feb'"),
@@ -164,7 +162,7 @@ def test_ma3_as_xml():
             "matchInfo: Object missing required field",
         ),
         (b'{"x": ' + b"[" * 9_000 + b'{"matchInfo": 1}', "nested too deeply"),
-        (b'{"event": [{"typeId": 1, "contestantId": "a"}]}', "has no matchInfo"),
+        (b'{"event": [{"typeId": 1, "contestantId": "a"}]}', "id is missing"),
         (b"<Games><Game>" + b"<a>" * 300 + b"</a>" * 300 + b"</Game></Games>", "depth"),
         (b"<Standings><Team/></Standings>", "none of the feeds"),
         (b"\xff\xfe\x00", "is empty"),

@@ -17,6 +17,7 @@ def test_the_pitch_is_turned_to_optas_and_placeholders_are_no_location():
         event(201, 34, (0, 0), (60, 20)),
         event(107, 80, (90, 5), (100, 100)),
     ).involvements
+    rows = {name: column[~rows["is_inferred"]] for name, column in rows.items()}
     assert list(zip(rows["x"], rows["y"], strict=True)) == [(30, 10), (5, 50), (90, 95)]
     assert list(rows["end_y"][:2]) == [20, 80] and np.isnan(rows["end_x"][2])
 
@@ -104,7 +105,7 @@ def test_the_score_after_extra_time_is_a_running_total():
 
 def test_a_period_coded_from_the_other_end_is_turned_back():
     match = play(*[event(id, 100, (10, 40)) for id in (107, 108, 109)], event(209, 100, (80, 40)))
-    assert list(match.involvements["x"]) == [90, 90, 90, 80]
+    assert list(match.involvements["x"][~match.involvements["is_inferred"]]) == [90, 90, 90, 80]
     assert "repaired" in match.checks and "shot_end" not in match.checks
 
 
@@ -133,7 +134,7 @@ def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
         (tmp_path / name).write_bytes(files[name])
         is_built = name == max("em", key=order.index)  # and then held back, being so short
         stderr = db.cli("run", tmp_path / name, status=3 if is_built else 0).stderr
-        assert ("wait for the matches file" in stderr) == (order[0] == name == "e")
+        assert ("need the public set's matches file" in stderr) == (order[0] == name == "e")
     db.accept("wyscout:5")
     assert db.rows("select competition, season, home_team from matches") == [
         ("Premier League", "2017/2018", "Hosts")

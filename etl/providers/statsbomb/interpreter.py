@@ -71,8 +71,8 @@ def _add_implied(plays: Plays, details: list[EventDetail], is_in_goal: Mask) -> 
     """Add the plays that have no event of their own, but are marked on the pass or kick after."""
     won_header = np.array([detail.aerial_won for detail in details])
     sub_type = np.where(is_any(plays["type_id"], *PASSES), ids_of(details, "type"), 0)
-    # To head a loose ball on is not to recover it, and other feeds do not call it that.
-    is_recovery = (sub_type == Id.RECOVERY) & ~won_header & ~plays["is_header"]
+    # A duel that he won is how he got the ball, so it is no recovery as well.
+    is_recovery = (sub_type == Id.RECOVERY) & ~won_header
     return insert_before(
         plays,
         implied_before(plays, won_header, Type.AERIAL_DUEL),
