@@ -7,6 +7,7 @@ from benchmarks.harness import benchmark
 from support.feeds.opta import read
 from support.real_data import DATA, unpacked, wyscout_league
 from touchline.etl.documents import MB, open_documents
+from touchline.etl.loading.recognising import recognise
 
 RUNS = 15
 WIDEST_GAP = 1.5  # from the median provider, either way, that docs/reading.md need not explain
@@ -34,15 +35,16 @@ def seconds_a_megabyte(data):
     return min(times) / (len(data) / MB)
 
 
-def first_document(archive):
-    return next(d.data for d in open_documents(DATA / archive) if "squads" not in d.path)
+def first_match(archive):
+    documents = open_documents(DATA / archive)
+    return next(document.data for document in documents if recognise(document)[0].has_events)
 
 
 def time_readers(bench, formats):
-    f24 = seconds_a_megabyte(first_document("opta/ligue1-2016.tar.xz"))
+    f24 = seconds_a_megabyte(first_match("opta/ligue1-2016.tar.xz"))
     bench.report("F24, for each megabyte", 1000 * f24, "ms")
     samples = {name: (formats / path).read_bytes() for name, path in SAMPLES.items()}
-    samples["WhoScored JSON, minified"] = first_document("whoscored/epl-2022.tar.xz")
+    samples["WhoScored JSON, minified"] = first_match("whoscored/epl-2022.tar.xz")
     for name, data in samples.items():
         bench.report(f"{name}: times F24's", seconds_a_megabyte(data) / f24, at_most=1.5)
 
@@ -57,7 +59,8 @@ def check_whoscored(bench):
             count(*) filter (where is_held),
             count(*) filter (where match_id in (select match_id from player_match_ratings)),
             count(*) filter (
-                where not is_held and (r.home_goals, r.away_goals) = (home_event_goals, away_event_goals)
+                where not is_held
+                    and (r.home_goals, r.away_goals) = (home_event_goals, away_event_goals)
             )
         from matches left join imported_results as r using (match_id)
     """)[0]
@@ -85,10 +88,11 @@ def compare_types(db, formats, folder):
             from matches where not is_held
         )
         select feed, type, is_successful,
-            count(*) / cast((select count(*) from played as p where p.feed = played.feed) as float) as n
+            count(*) / (select sum(1e0) from played as p where p.feed = played.feed) as n
         from involvements join played using (match_id)
         group by feed, type, is_successful
     """)
+    counts["n"] = counts.n.astype(float)
     is_beaten = (counts.type == "tackle") & ~counts.is_successful
     counts.loc[is_beaten, "type"] = "tackle, failed"
     feeds = ["opta", "statsperform", "whoscored", "statsbomb", "wyscout", "wyscout v3", "sportec"]

@@ -56,7 +56,7 @@ def test_a_carry_needs_seven_and_a_half_metres(x, carried):
 
 def test_nothing_is_inferred_before_an_aerial_duel_whose_winner_goes_last():
     match = play(event(104, 1, to=(60, 50)), event(109, 44, 75, 50), event(205, 44, 25, 50, ok=0))
-    assert list(zip(match.types, match.players, match.possessions, strict=True)) == [
+    assert list(zip(match.types, match.players, match.holders, strict=True)) == [
         ("pass", 104, "own"), ("aerial_duel", 205, "none"), ("aerial_duel", 109, "none"),
     ]  # fmt: skip
 
@@ -75,7 +75,7 @@ def test_a_dispossessed_player_received_and_carried_the_ball_first():
     match = play(event(104, 1, to=(60, 50)), event(205, 7, 30, 50), event(109, 50, 70, 50))
     assert match.types == ["pass", "ball_received", "ball_carry", "tackle"]
     assert match.players == [104, 109, 109, 205]
-    assert match.possessions[-1] == "opponent"
+    assert match.holders[-1] == "opponent"
 
 
 def test_a_block_listed_before_its_shot_follows_it_by_the_link():
@@ -88,7 +88,7 @@ def test_a_block_listed_before_its_shot_follows_it_by_the_link():
 def test_the_foul_follows_the_fouled_and_starts_from_his_ball():
     match = play(event(104, 1, to=(60, 40)), event(205, 4, 38, 60, ok=0), event(109, 4, 62, 40))
     assert match.types == ["pass", "ball_received", "fouled", "foul_committed"]
-    assert match.possessions[-1] == "opponent"
+    assert match.holders[-1] == "opponent"
     assert (match.involvements["ball_x"][-1], match.involvements["ball_y"][-1]) == (40, 60)
 
 

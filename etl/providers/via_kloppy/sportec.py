@@ -22,7 +22,7 @@ def halves_of_duel(event: Event) -> list[Event]:
         winner, loser = (EventType.DUEL, ["AERIAL", "WON"]), (EventType.DUEL, ["AERIAL", "LOST"])
     elif raw.get("WinnerResult") == "dribbledAround":
         winner, loser = (EventType.TAKE_ON, ["COMPLETE"]), (EventType.DUEL, ["TACKLE", "LOST"])
-    elif raw.get("WinnerRole") == "withoutBallControl":
+    elif raw.get("WinnerRole") == "withoutBallControl" and raw.get("PossessionChange") == "true":
         winner, loser = (EventType.DUEL, ["TACKLE", "WON"]), _ON_THE_BALL
     return [
         replace(
