@@ -10,7 +10,7 @@ from touchline.etl.documents import MB, open_documents
 from touchline.etl.loading.recognising import recognise
 
 RUNS = 15
-WIDEST_GAP = 1.5  # from the median provider, either way, that docs/reading.md need not explain
+WIDEST_GAP = 1.5  # from the median provider, either way, that docs/involvements.md need not explain
 SAMPLES = {
     "WhoScored JSON": "whoscored/1640674.json",
     "WhoScored page": "whoscored/West Ham_vs_Arsenal.html",
@@ -71,7 +71,7 @@ def check_whoscored(bench):
 
 
 def compare_types(db, formats, folder):
-    """Print the table in docs/reading.md. A star marks a gap that it must explain."""
+    """Print the table in docs/involvements.md. A star marks a gap that it must explain."""
     db.ingest(
         DATA / "opta" / "ligue1-2016.tar.xz",
         DATA / "opta" / "wsl-2024-ma3.tar.xz",

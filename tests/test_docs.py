@@ -5,6 +5,7 @@ import re
 import pytest
 
 from support.docs import blocks, filled, run_examples
+from support.feeds.opta import read
 from support.feeds.outside import write_odds, write_players
 from support.real_data import ROOT
 from touchline.etl.linking.aliases import read_aliases
@@ -70,9 +71,19 @@ def test_links_between_pages_lead_somewhere():
 
 
 def test_the_example_aliases_can_be_read(tmp_path):
-    [example] = blocks("docs/feeds.md", "csv")
+    [example] = blocks("docs/linking.md", "csv")
     (tmp_path / "aliases.csv").write_text(example)
     assert len(read_aliases(tmp_path / "aliases.csv")) == 4
+
+
+def test_the_example_fixtures_sheet_can_be_read():
+    [example] = blocks("docs/feeds.md", "csv")
+    assert [given.sheet.away.name for given in read(example.encode())] == ["Elm City", "Oak United"]
+
+
+def test_the_query_of_assists_has_answers(rated):
+    [query] = blocks("docs/involvements.md", "sql")
+    assert len(rated.sql(query)) == 10
 
 
 def test_the_dictionary_is_current(rated):

@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql
 
 revision = "0011"
 down_revision = "0010"
-views_digest = "141af609f3960d89"
+views_digest = "13a26b94c8d27327"
 
 _NEW_COLUMNS: dict[str, dict[str, sa.types.TypeEngine[Any]]] = {
     "deliveries": {"clues": postgresql.JSONB()},

@@ -216,6 +216,7 @@ def test_a_whole_matchs_player_has_every_second_of_its_possessions(events):
         (o(105, 49, at="32767:00"), "at an impossible time"),
         (o(105, 49, 4150), "whose x is far off the pitch"),
         (o(105, 49, "nan"), "without a location"),
+        (o(105, 49, ""), "without a location"),
         (o(305, 49), "by neither the home nor the away team"),
     ],
 )

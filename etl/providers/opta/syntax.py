@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from touchline.core.vocabulary import Role
 from touchline.etl.feed import Event, FeedError
-from touchline.etl.syntax.fields import field, iso_time
+from touchline.etl.syntax.fields import field, iso_time, optional_field
 from touchline.etl.syntax.xml_syntax import Element, attributes_of, place_of
 
 PROVIDER_NAME = "opta"
@@ -61,6 +61,10 @@ class EventKeys:
                 rest,
             )
         except (KeyError, ValueError, TypeError):
+            # An empty field is an absent one. It is so rare that we look only after a failure.
+            given = {name: value for name, value in attributes.items() if value not in (None, "")}
+            if len(given) < len(attributes):
+                return self.event(given, qualifiers)
             raise self._find_error(attributes) from None
 
     def _find_error(self, attributes: dict[str, Any]) -> FeedError:
@@ -70,7 +74,7 @@ class EventKeys:
         for name in (self.type, self.period, self.minute, self.second):
             field(attributes, name, lambda value: int(str(value)), place)
         for name in ("x", "y"):
-            field(attributes, name, lambda value: float(str(value)), place)
+            optional_field(attributes, name, lambda value: float(str(value)), place)
         return FeedError(f"outcome cannot be {attributes.get('outcome')!r}", place)
 
 

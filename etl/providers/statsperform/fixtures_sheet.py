@@ -5,7 +5,7 @@ from datetime import UTC, datetime, time
 
 from touchline.core.names import season_name
 from touchline.etl.documents import Document
-from touchline.etl.feed import Content, MatchSheet, SeparateSheet, Side
+from touchline.etl.feed import Content, FeedError, MatchSheet, SeparateSheet, Side
 from touchline.etl.provider import TABLE, FeedFormat
 from touchline.etl.providers.statsperform.reader import PROVIDER_NAME
 from touchline.etl.tabular.formats import TableFormat
@@ -32,7 +32,12 @@ def read(document: Document) -> Iterator[Content]:
     """A match sheet for each row. What the row leaves out, such as a team's id, is empty text."""
     from touchline.etl.tabular.reader import read_table  # which loads pandas
 
-    table = read_table(document, [_TABLE])
+    try:
+        table = read_table(document, [_TABLE])
+    except FeedError as error:
+        raise FeedError(
+            f"is neither XML nor JSON. As a table: {error.cause}", error.place
+        ) from None
     days = table.dates("date", needed=True)
     cells = {name: table.texts(name, needed=name in ("home", "away")) for name in _TABLE.headings}
     for line, day in enumerate(days):

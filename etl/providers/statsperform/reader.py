@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from touchline.core.names import words
 from touchline.etl.documents import Document
 from touchline.etl.feed import (
     EVENT_FEED,
@@ -190,7 +191,7 @@ def _contents(match: _Match) -> Iterator[Content]:
     info, live = match.match_info, match.live_data
     sheet = _header(info, live.match_details)
     if live.event is None:
-        sheet.is_finished = live.match_details.match_status == "Played"
+        sheet.is_finished = words(live.match_details.match_status or "") == ["played"]
         yield SeparateSheet(PROVIDER_NAME, info.id, _issued_at([], info.last_updated), sheet)
     else:
         events = [_event(event) for event in live.event]
