@@ -76,8 +76,7 @@ def load_paths(
             batch.rebuild_stale()  # so that a delivery is compared with a freshly checked match
         batch.load(list(find_files(roots)))
         if not format:
-            with engine.begin() as placing:
-                place_matches(placing)
+            place_matches(engine)
             batch.rebuild_stale()  # those whose sheets have just come
         batch.file_log.save(connection, run_id)
     batch.report.rejections = batch.file_log.rejections

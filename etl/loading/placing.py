@@ -2,33 +2,30 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
 from touchline.etl.feed import Clues, MatchSheet
+from touchline.etl.loading.deliveries import Key
 from touchline.etl.loading.fixtures import UNNAMED, find_fixtures
-from touchline.sql.database import lock
 from touchline.sql.tables.matches import deliveries, match_sheets
 from touchline.sql.tables.records import competition_records, team_records
 
 log = logging.getLogger(__name__)
 
 
-def place_matches(connection: sa.Connection) -> None:
+def place_matches(engine: sa.Engine) -> None:
     """Store the fixture of each delivery that has clues. If it changes, the match is stale."""
-    lock(connection, "placing", is_durable=False)
-    has_clues = deliveries.c.clues.is_not(None) & ~deliveries.c.is_removed
-    for provider in connection.scalars(
-        sa.select(deliveries.c.provider).where(has_clues).distinct()
-    ):
-        rows = connection.execute(deliveries.select().where(has_clues).filter_by(provider=provider))
-        _place(connection, provider, rows.all())
+    with engine.connect() as connection:
+        has_clues = deliveries.c.clues.is_not(None) & ~deliveries.c.is_removed
+        rows = connection.execute(deliveries.select().where(has_clues)).all()
+        for provider in {row.provider for row in rows}:
+            _place(connection, provider, [row for row in rows if row.provider == provider])
 
 
-def _place(connection: sa.Connection, provider: str, rows: Sequence[sa.Row[Any]]) -> None:
+def _place(connection: sa.Connection, provider: str, rows: list[sa.Row[Any]]) -> None:
     fixtures = find_fixtures(
         {row.match_id: msgspec.convert(row.clues, Clues) for row in rows},
         _sheets(connection, provider),
@@ -45,7 +42,9 @@ def _place(connection: sa.Connection, provider: str, rows: Sequence[sa.Row[Any]]
         fixture.competition_id = competition_ids.get(fixture.competition_id, fixture.competition_id)
         if fixture != msgspec.convert(row.header, MatchSheet | None):
             changes = {"header": msgspec.to_builtins(fixture), "is_stale": True}
+            Key(provider, row.provider_match_id).claim(connection)
             connection.execute(deliveries.update().filter_by(match_id=row.match_id), changes)
+            connection.commit()
             unnamed += fixture.competition == UNNAMED
     if unnamed:
         log.warning(

@@ -92,3 +92,14 @@ def test_options_name_a_season_and_its_ratings_become_outside_ratings(db, league
     given = db.rows("select source, season_year, player, rating from outside_ratings")
     assert len(given) >= 22
     assert all(row[:2] == ("WhoScored", 2031) and row[3] == int(row[2][-2:]) / 2 for row in given)
+
+
+def test_an_f24_counts_before_whoscoreds_copy_whose_ratings_are_kept(db, league, tmp_path):
+    f24_file = min(league[0].glob("f24-*"))
+    (tmp_path / "page.html").write_bytes(as_page(f24_file.read_bytes()))
+    db.ingest(tmp_path, f24_file)
+    assert db.column("select provider from matches") == ["opta"]
+    rated = (
+        "select count(*) from appearances join outside_match_ratings using (match_id, player_id)"
+    )
+    assert db.value(rated) == db.value("select count(*) from appearances")

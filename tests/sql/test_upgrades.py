@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.database import assert_same_ratings
 from touchline.catalogue import CATALOGUE
 from touchline.core.errors import TouchlineError
 from touchline.demo.simulate import simulate
@@ -54,10 +55,25 @@ def test_a_released_database_opens_whole_and_carries_on(db, rated, backup, tmp_p
     db.run(tmp_path)
     assert len(db.similar(db.top().player_id[0])) == 10
     assert db.value("select count(low) from player_season_ratings") > 0
-    assert db.column("select version from metrics where metric = 'rating'") == ["2"]
+    assert db.column("select version from metrics where metric = 'rating'") == ["2.1"]
     metrics = "select distinct metric from player_season_ratings order by 1"
     assert db.value("select count(*) from matches") == 6
     assert db.column(metrics) == rated.column(metrics)
+
+
+def test_the_first_job_after_an_upgrade_builds_every_match_by_todays_rules(
+    db, new_database, tmp_path
+):
+    db.cli("db", "restore", FORMAT_0009)
+    assert db.value("select count(*) from possessions") == 0
+    assert dict(db.fit().loading.outcomes) == {"rebuilt": 2}
+    simulate(tmp_path, seed=5, teams=2)
+    with new_database() as fresh:
+        fresh.run(tmp_path)
+        assert_same_ratings(db, fresh)
+        for view in ("possessions", "shots", "keeper_actions"):
+            count = f"select count(*) from {view}"
+            assert db.value(count) == fresh.value(count) > 0
 
 
 def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_path):
@@ -151,7 +167,11 @@ def test_an_upgrade_keeps_cards_and_trained_models(db, server):
         """,
         json.dumps({"threat": threat}),
     )
-    queries = "select * from cards order by 1, 2, 3", "select * from fits order by fit_id"
+    queries = (
+        "select match_id, clock_seconds, is_home, provider_player_id, is_dismissal from cards "
+        "order by 1, 2",
+        "select * from fits order by fit_id",
+    )
     with db.engine.connect() as connection:
         before = [connection.exec_driver_sql(query).all() for query in queries]
     migrate(db.engine)

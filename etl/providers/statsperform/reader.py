@@ -31,9 +31,9 @@ from touchline.etl.feed import (
 from touchline.etl.provider import FeedFormat
 from touchline.etl.providers.opta.syntax import ROLES, EventKeys, add_qualifier
 from touchline.etl.providers.statsperform.clues import gather_clues, match_id_of
+from touchline.etl.providers.statsperform.xml_form import matches_as_json
 from touchline.etl.syntax.fields import field, iso_time, optional_field
 from touchline.etl.syntax.json_syntax import convert, parse_json
-from touchline.etl.syntax.xml_syntax import Element, attributes_of, child, parse_xml
 
 PROVIDER_NAME = "statsperform"
 EVENT_KEYS = EventKeys("typeId", "periodId", "timeMin", "timeSec", "contestantId", "playerId")
@@ -134,11 +134,10 @@ def read_json_list(document: Document) -> Iterator[Content]:
 
 def read_xml(document: Document) -> Iterator[Content]:
     """As for JSON, whose shape each match in the XML is first given."""
-    for info in parse_xml(document.data).iter("{*}matchInfo"):
-        as_json = {"matchInfo": _info_as_json(info)}
-        if (live := next(info.itersiblings("{*}liveData"), None)) is not None:
-            as_json["liveData"] = _live_data_as_json(live)
-        yield from _contents(convert(as_json, _Match))
+    if not (matches := list(matches_as_json(document.data))):
+        raise FeedError("has no matchInfo. An MA3 without one must be JSON")
+    for match in matches:
+        yield from _contents(convert(match, _Match))
 
 
 def read_live_data(document: Document) -> Iterator[Content]:
@@ -157,34 +156,6 @@ def read_live_data(document: Document) -> Iterator[Content]:
     clues = gather_clues(document, events, kickoff_at, live.match_details.scores)
     yield MatchEvents(PROVIDER_NAME, match_id_of(clues), _issued_at(events), None, events, clues)
     yield Names(PROVIDER_NAME, EVENT_FEED, clues.kickoff_at, _names_on(events))
-
-
-def _info_as_json(info: Element) -> dict[str, Any]:
-    return attributes_of(info) | {
-        "competition": attributes_of(child(info, "{*}competition"))
-        | {"country": {"name": info.findtext("{*}competition/{*}country")}},
-        "ruleset": {"name": info.findtext("{*}ruleset")},
-        "tournamentCalendar": {"name": child(info, "{*}tournamentCalendar").text},
-        "contestant": _attributes_at(info, "{*}contestants/{*}contestant"),
-    }
-
-
-def _live_data_as_json(live: Element) -> dict[str, Any]:
-    details = child(live, "{*}matchDetails")
-    totals = _attributes_at(details, "{*}scores/{*}total")
-    events = [
-        attributes_of(event) | {"qualifier": _attributes_at(event, "{*}qualifier")}
-        for event in live.iterfind("{*}events/{*}event")
-    ]
-    return {
-        "matchDetails": attributes_of(details) | {"scores": {"total": totals[0] if totals else {}}},
-        "event": events or None,
-        "lineUp": [{"player": _attributes_at(live, "{*}lineUp/{*}player")}],
-    }
-
-
-def _attributes_at(parent: Element, path: str) -> list[dict[str, Any]]:
-    return [attributes_of(element) for element in parent.iterfind(path)]
 
 
 def _contents(match: _Match) -> Iterator[Content]:
