@@ -28,7 +28,7 @@ _FILLER_WORDS = {
 }
 _PARTICLE_LETTERS = 3  # as in van, der and dos
 _WOMEN = {"w", "wfc", "fcw", "lfc", "women", "womens", "ladies", "femenino", "feminin", "frauen"}
-_SYNONYMS = dict.fromkeys(_WOMEN, "women") | {"st": "saint", "utd": "united"}
+_SYNONYMS = dict.fromkeys(_WOMEN, "women") | {"man": "manchester", "st": "saint", "utd": "united"}
 _OTHER_SIDES = {"b", "ii", "reserves", "youth", *(f"u{age}" for age in range(15, 24))}
 _WOMENS_COMPETITION = re.compile(
     r"\b(women|ladies|female|frauen|vrouwen|femin[ai]|femen[ai]|femminil|kvinde|kvinner|damallsv)"

@@ -13,6 +13,7 @@ from touchline.etl.providers.opta.ids import Qualifier as Q
 
 # The goal on the scales of Q102 and Q103: from post to post, and from the ground to the bar.
 GOAL_WIDTH, GOAL_HEIGHT = 9.6, 38
+RELATED_SECONDS = 20  # the longest from an assist to its shot
 
 
 def number_of(event: Event) -> str:
@@ -44,7 +45,10 @@ def read_shots(events: EventColumns) -> Shots:
 
 def _related(events: EventColumns, is_chosen: Mask) -> Integers:
     """For each chosen event, the index of its own team's event that its Q55 names. Otherwise -1."""
-    by_number = {(row.provider_team_id, number_of(row)): n for n, row in enumerate(events.rows)}
+    # Only the few events near a chosen one are looked at, for speed.
+    is_near = np.abs(events.clock - events.clock[is_chosen, None]) <= RELATED_SECONDS
+    near = np.flatnonzero(is_near.any(axis=0)).tolist()
+    by_number = {(events.rows[n].provider_team_id, number_of(events.rows[n])): n for n in near}
     related = np.full(len(events), -1)
     related[is_chosen] = [
         by_number.get((row.provider_team_id, row.qualifiers[Q.RELATED_EVENT]), -1)
