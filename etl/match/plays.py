@@ -99,7 +99,10 @@ def in_play(plays: Plays, events: EventColumns, sheet: MatchSheet) -> Mask:
 
 def choose(cases: list[tuple[Mask, Any]]) -> Integers:
     """For each row, the value of the first (mask, value) case whose mask holds, or else 0."""
-    return np.select([case for case, _ in cases], [value for _, value in cases], 0)
+    chosen = np.zeros(len(cases[0][0]), int)
+    for mask, value in reversed(cases):  # on one match, np.select's set-up outweighs its work
+        np.putmask(chosen, mask, value)
+    return chosen
 
 
 def metres(x: Floats, y: Floats, to_x: Floats, to_y: Floats) -> Floats:

@@ -256,6 +256,12 @@ def test_a_leaver_is_not_taken_for_a_newcomer_with_a_longer_name(years, newcomer
     assert links == STAYERS_LINKED and ("Kit Oak", newcomer) in doubts
 
 
+def test_man_city_is_not_manchester_united():
+    city = record("Man City")
+    assert team_names_agree(city, record("Manchester City"))
+    assert not team_names_agree(city, record("Manchester United"))
+
+
 def test_clubs_whose_names_differ_are_listed_if_they_share_players():
     links, doubts = linked_after(1, {"ATC": STAYERS}, {"Alder Town Club": STAYERS})
     assert links == set() and ("ATC", "Alder Town Club") in doubts

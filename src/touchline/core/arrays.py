@@ -15,6 +15,7 @@ _KNUTHS_MULTIPLIER = np.int64(0x61C8864680B583EB)  # which spreads keys evenly o
 
 def is_any(column: Array, *values: int) -> Mask:
     """Which rows hold one of `values`. On one match, np.isin's set-up outweighs its work."""
+    column = np.ascontiguousarray(column)  # a field of records is slow to compare in place
     found = np.zeros(len(column), bool)
     for value in values:
         found |= column == int(value)
