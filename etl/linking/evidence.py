@@ -21,9 +21,9 @@ from touchline.etl.providers import rank_of
 
 SAME_DAY = timedelta(hours=26)  # some feeds give only a date, or no time zone
 # Two clubs are one if so many of their players' names agree. The first is for clubs whose own names
-# agree, and the second for those whose names are the same.
+# agree. The second is for clubs of the same name, and counts only names that are spelt out.
 SHARED_PLAYERS = 5
-SHARED_PLAYERS_OF_ONE_NAME = 2
+SHARED_PLAYERS_OF_ONE_NAME = 3
 # Namesakes at one club may be two people if they are further apart than this. The first is for a
 # name that has only an initial, and the second for one that is spelt out.
 SAME_SPELL = timedelta(days=550)
@@ -55,9 +55,12 @@ def _teams_with_one_squad(squads: Squads) -> Iterator[Pair]:
     """Teams whose names agree, and so do the names of several of their players."""
     for one, other in _across_providers(squads):
         if team_names_agree(one, other):
-            shared = sum(player_names_agree(*pair) for pair in product(squads[one], squads[other]))
+            shared = [p for p in product(squads[one], squads[other]) if player_names_agree(*p)]
+            spelt_out = sum(spelt_names_agree(*pair) for pair in shared)
             has_one_name = team_key(one.name) == team_key(other.name)
-            if shared >= (SHARED_PLAYERS_OF_ONE_NAME if has_one_name else SHARED_PLAYERS):
+            if len(shared) >= SHARED_PLAYERS or (
+                has_one_name and spelt_out >= SHARED_PLAYERS_OF_ONE_NAME
+            ):
                 yield one, other
 
 

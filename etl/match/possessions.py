@@ -13,7 +13,7 @@ from touchline.etl.match.plays import IN_CONTROL, STOPPAGE_SECONDS
 
 
 class Possessions:
-    """A match's involvements, cut into possessions. docs/methods.md gives the rules in words.
+    """A match's involvements, cut into possessions. docs/involvements.md gives the rules.
 
     `ids` has each involvement's possession, from 1.
     """

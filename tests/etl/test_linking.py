@@ -256,6 +256,17 @@ def test_a_leaver_is_not_taken_for_a_newcomer_with_a_longer_name(years, newcomer
     assert links == STAYERS_LINKED and ("Kit Oak", newcomer) in doubts
 
 
+def test_clubs_of_one_name_need_three_players_whose_names_are_spelt_out():
+    def links(names):
+        return len(linked_after(1, {"Town": STAYERS}, {"Town": names})[0])
+
+    assert (links(STAYERS[:3]), links(STAYERS[:2]), links(["A. Ash", "B. Birch", "C. Cedar"])) == (
+        3,
+        0,
+        0,
+    )
+
+
 def test_man_city_is_not_manchester_united():
     city = record("Man City")
     assert team_names_agree(city, record("Manchester City"))
