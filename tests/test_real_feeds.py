@@ -53,9 +53,18 @@ def test_ligue_1_values_have_the_expected_sizes(ligue_1):
         where model = 'chain' and zone in (19, 20) and type in ('shot', 'ball_received', 'pass')
         group by type
     """)
+    # The expected sizes were worked out without involvements for being dribbled past.
     starters = ligue_1.column("""
-        select avg(value)
-            from player_match_ratings as r join appearances as a using (match_id, player_id)
+        with beaten as (
+            select match_id, v.player_id, sum(value) as value
+            from involvement_values as v join involvements as i using (match_id, seq)
+            where metric = 'i21' and i.type = 'tackle' and not is_successful
+            group by 1, 2
+        )
+        select avg(r.value - coalesce(beaten.value, 0))
+        from player_match_ratings as r
+        join appearances as a using (match_id, player_id)
+        left join beaten using (match_id, player_id)
         where metric = 'i21' and a.is_starter group by is_home order by is_home desc
     """)
     assert carries == pytest.approx(130, rel=0.1)
@@ -176,7 +185,7 @@ def test_two_wsl_seasons_and_statsbomb(db):
     ]
     assert db.column(SCORES_DIFFER) == []
     assert db.rows("select severity, check_name, count(*) from findings group by 1, 2") == [
-        ("warning", "repeated_event", 6)
+        ("warning", "repeated_event", 50)  # in 44 of these, only a missed tackle is entered twice
     ]
     # The women's "Everton FC" and "Leicester City FC" are not the men's.
     assert db.value("select count(*) - count(distinct (kind, id)) from provider_ids") == 0

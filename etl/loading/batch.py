@@ -18,7 +18,7 @@ from touchline.etl.loading.file_log import FileLog
 from touchline.etl.loading.placing import place_matches
 from touchline.etl.loading.recognising import recognise
 from touchline.sql.database import job_lock
-from touchline.sql.tables.matches import deliveries
+from touchline.sql.queries import query
 
 MAX_WORKERS = 4  # each takes two connections
 QUEUED_PER_WORKER = 4
@@ -122,15 +122,15 @@ class _Batch:
     def rebuild_stale(self) -> None:
         """Build again, from its stored events, each match that is marked as out of date."""
         with self.engine.connect() as connection:
-            every = sa.select(*deliveries.c["path", *Key._fields])
-            stale = connection.execute(every.filter_by(is_stale=True, is_removed=False)).all()
+            stale = connection.execute(query("to_rebuild")).all()
         failed = {rejection.path for rejection in self.file_log.rejections}
-        for path, provider, match_id in stale:
+        for path, provider, match_id, is_frozen in stale:
             # Named like a member of its file, so that retrying it keeps the file's own rejections.
             member = f"{path}/match {match_id}"
             if member not in failed:
                 self.file_log.retry(member)
-                self._enqueue(member, self.pool.submit(workers.rebuild, Key(provider, match_id)))
+                task = self.pool.submit(workers.rebuild, Key(provider, match_id), is_frozen)
+                self._enqueue(member, task)
         self._drain_to(0)
 
     def _load_document(self, document: Document | Rejection) -> None:

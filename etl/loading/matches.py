@@ -24,7 +24,7 @@ from touchline.etl.feed import (
 )
 from touchline.etl.linking.spelling import gender_by_name
 from touchline.etl.loading.deliveries import Completeness, Key, Outcome, Version, decide
-from touchline.etl.loading.parts import write_parts
+from touchline.etl.loading.parts import replace_result, result_columns, write_parts
 from touchline.etl.loading.register import Register
 from touchline.etl.match.building import BuiltMatch, build_match
 from touchline.etl.match.columns import EventColumns
@@ -127,6 +127,7 @@ class Loader:
                 "clues": clues,
                 "loaded_at": datetime.now(UTC),
                 "is_stale": False,
+                "has_old_rules": False,
                 "is_removed": False,
                 "is_accepted": False,
                 "is_hold_reported": False,
@@ -143,12 +144,15 @@ class Loader:
                 self._write(connection, delivery, built, sheets()[0][1], duplicate_of)
         return outcome
 
-    def rebuild(self, key: Key) -> None:
-        """Interpret a match again from its stored events, if it is marked as stale."""
+    def rebuild(self, key: Key, is_frozen: bool) -> None:
+        """Interpret a match again from its stored events, if it is marked as out of date.
+
+        One that `is_frozen` is only checked again. It keeps its involvements, and so its ratings.
+        """
         with self.engine.begin() as connection:
             key.claim(connection)
             delivery = key.find(connection, deliveries)
-            if not (delivery and delivery.is_stale):
+            if not (delivery and (delivery.is_stale or delivery.has_old_rules)):
                 return
             columns = tables.events.c
             stored = sa.select(*columns[Event.__struct_fields__]).order_by(columns.event_seq)
@@ -156,10 +160,16 @@ class Loader:
             events = EventColumns([Event(*row) for row in rows])
             header = msgspec.convert(delivery.header, MatchSheet | None)
             sheets = _sheets(connection, key, header, delivery.issued_at)
-            duplicate_of = _clear(connection, delivery.match_id)
-            if built := _build(key, events, sheets):
-                self._write(connection, delivery, built, sheets[0][1], duplicate_of)
-            connection.execute(_CHANGE_DELIVERY, {"id": delivery.match_id, "is_stale": False})
+            built = _build(key, events, sheets)
+            if built and is_frozen and delivery.has_old_rules:
+                replace_result(connection, delivery.match_id, built)
+                changes = {"is_stale": False}
+            else:
+                duplicate_of = _clear(connection, delivery.match_id)
+                if built:
+                    self._write(connection, delivery, built, sheets[0][1], duplicate_of)
+                changes = {"is_stale": False, "has_old_rules": False}
+            connection.execute(_CHANGE_DELIVERY, changes | {"id": delivery.match_id})
 
     def _write(
         self,
@@ -190,15 +200,8 @@ class Loader:
                 "kickoff_at": sheet.kickoff_at,
                 "home_record_id": teams[sheet.home.team_id],
                 "away_record_id": teams[sheet.away.team_id],
-                "home_goals": built.goals[0],
-                "away_goals": built.goals[1],
-                "home_event_goals": built.event_goals[0],
-                "away_event_goals": built.event_goals[1],
-                "has_official_score": built.has_official_score,
-                "minutes": built.minutes,
-                "is_finished": built.is_finished,
-                "damage": built.damage,
                 "duplicate_of": duplicate_of,
+                **result_columns(built),
             },
         )
         write_parts(connection, delivery.match_id, built, players)

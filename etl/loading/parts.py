@@ -43,7 +43,32 @@ def write_parts(
     for table, columns in parts.items():
         copy_columns(connection, table, columns | {"match_id": match_id})
 
-    findings = [finding._asdict() for finding in built.findings]
-    for statement, rows in ((_ADD_CARDS, built.cards), (_ADD_FINDINGS, findings)):
-        if rows:
-            connection.execute(statement, [row | {"match_id": match_id} for row in rows])
+    if built.cards:
+        connection.execute(_ADD_CARDS, [card | {"match_id": match_id} for card in built.cards])
+    _add_findings(connection, match_id, built)
+
+
+def result_columns(built: BuiltMatch) -> dict[str, Any]:
+    """The columns of store.matches that say how the match ended, and whether it is sound."""
+    return {
+        "home_goals": built.goals[0],
+        "away_goals": built.goals[1],
+        "home_event_goals": built.event_goals[0],
+        "away_event_goals": built.event_goals[1],
+        "has_official_score": built.has_official_score,
+        "minutes": built.minutes,
+        "is_finished": built.is_finished,
+        "damage": built.damage,
+    }
+
+
+def replace_result(connection: sa.Connection, match_id: int, built: BuiltMatch) -> None:
+    """Replace a stored match's `result_columns` and findings, and leave its other parts alone."""
+    connection.execute(tables.matches.update().filter_by(match_id=match_id), result_columns(built))
+    connection.execute(tables.findings.delete().filter_by(match_id=match_id))
+    _add_findings(connection, match_id, built)
+
+
+def _add_findings(connection: sa.Connection, match_id: int, built: BuiltMatch) -> None:
+    if rows := [finding._asdict() | {"match_id": match_id} for finding in built.findings]:
+        connection.execute(_ADD_FINDINGS, rows)

@@ -56,6 +56,9 @@ def build_match(
     repeats = find_repeats(events)
     impossible = checks.find_impossible(events)
     is_kept = ~np.logical_or.reduce(list(impossible.values()))
+    if not is_kept.any():
+        cause = max(impossible, key=lambda cause: impossible[cause].sum())
+        raise FeedError(f"has no event that can be used: they are events {cause}")
     is_kept[list(repeats)] = False
     sound = events if is_kept.all() else EventColumns(events.where(is_kept))
     built = _build(interpret, sound, sheet, official)

@@ -8,7 +8,7 @@ from sqlalchemy.dialects import postgresql
 
 revision = "0011"
 down_revision = "0010"
-views_digest = "13a26b94c8d27327"
+views_digest = "d57e84bbd706c00a"
 
 _NEW_COLUMNS: dict[str, dict[str, sa.types.TypeEngine[Any]]] = {
     "deliveries": {"clues": postgresql.JSONB()},
@@ -29,6 +29,7 @@ def upgrade() -> None:
         for name, type in columns.items():
             op.add_column(table, sa.Column(name, type), schema="store")
     op.execute("""
+        alter table store.deliveries add has_old_rules boolean not null default false;
         create table store.possessions (
             match_id integer,
             possession_id smallint,
@@ -63,5 +64,5 @@ def upgrade() -> None:
         )
     """)
     # The next job reads every match's stored events by the new rules, and links by the new ones.
-    op.execute("update store.deliveries set is_stale = true")
+    op.execute("update store.deliveries set has_old_rules = true")
     op.execute("delete from store.linkings")

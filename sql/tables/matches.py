@@ -26,6 +26,7 @@ deliveries = sa.Table(
     required("is_removed", sa.Boolean, default="false"),
     required("is_accepted", sa.Boolean, default="false"),
     required("is_hold_reported", sa.Boolean, default="false"),
+    required("has_old_rules", sa.Boolean, default="false"),
     optional("clues", JSONB(none_as_null=True)),
     sa.UniqueConstraint("provider", "provider_match_id"),
 )

@@ -223,7 +223,7 @@ def test_a_rebuild_forgets_no_rejection(db, feeds):
 def test_a_match_that_cannot_be_rebuilt_is_rejected_until_it_can(db, rated, feeds):
     db.run(feeds)
     db.execute("update store.events set x = x + 1000 where match_id = 1")
-    assert "x is outside" in db.cli("rebuild", status=3).stderr
+    assert "x is far off the pitch" in db.cli("rebuild", status=3).stderr
     assert "f24-" in db.value("select path from rejected_files")
     assert_same_ratings(db, rated)
     db.execute("update store.events set x = x - 1000 where match_id = 1")

@@ -21,6 +21,7 @@ pytestmark = pytest.mark.slow
 BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
 FORMAT_0008 = BACKUPS[2]  # the last before held matches, and the limits on access
 FORMAT_0009 = BACKUPS[3]  # the last before cards were stored
+FORMAT_0010 = BACKUPS[4]  # the last before possessions, and the rules of reading that came then
 # What the release that wrote the backups answered.
 KEPT = """
     select
@@ -93,6 +94,21 @@ def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_pat
     assert db.value("select count(distinct match_id) from moments where value <> 0") == 4
     db.cli("unpin")
     assert db.value(total) != pytest.approx(before)
+
+
+def test_a_pinned_pool_is_read_by_todays_rules_only_once_it_is_unpinned(db, new_database, tmp_path):
+    db.cli("db", "restore", FORMAT_0010)
+    db.pin()
+    before = db.rows(KEPT + ", (select count(*) from possessions)")[0]
+    simulate(tmp_path, seed=5, teams=2)
+    assert db.run(tmp_path, again=True).loading.matches_loaded == 0
+    db.rebuild()
+    after = db.rows(KEPT + ", (select count(*) from possessions)")[0]
+    assert (after[1], *after[4:]) == (before[1], before[4], 0)
+    assert dict(db.unpin().loading.outcomes) == {"rebuilt": 2}
+    with new_database() as fresh:
+        fresh.run(tmp_path)
+        assert_same_ratings(db, fresh)
 
 
 def test_an_upgrade_checks_stored_matches_and_keeps_a_pinned_womens_league_frozen(db, server):
