@@ -82,22 +82,25 @@ def test_it_comes_back_after_its_postmaster_is_killed(own_server):
     assert Database(own_server.start("touchline")).value("table kept") == 42
 
 
-@pytest.mark.skipif(os.geteuid() != 0, reason="every other test already runs as an ordinary user")
-def test_an_ordinary_user_installs_and_starts_it():
+def start_and_stop_as(user, home):
     import rattler  # noqa: F401  (that user may not be able to read this Python's files)
 
-    def as_nobody():
-        os.setgid(user.pw_gid)
-        os.setuid(user.pw_uid)
-        os.environ["HOME"] = home
-        server = EmbeddedServer(Path(home) / "touchline")
-        server.start("touchline")
-        assert server.stop()
+    os.setgid(user.pw_gid)
+    os.setuid(user.pw_uid)
+    os.environ["HOME"] = home
+    server = EmbeddedServer(Path(home) / "touchline")
+    server.start("touchline")
+    assert server.stop()
 
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="every other test already runs as an ordinary user")
+def test_an_ordinary_user_installs_and_starts_it():
     user = pwd.getpwnam("nobody")
+    # Not a fork: if this process has installed PostgreSQL, rattler would wait for its lost threads.
+    context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as home:
         os.chown(home, user.pw_uid, user.pw_gid)
-        process = multiprocessing.get_context("fork").Process(target=as_nobody, daemon=True)
+        process = context.Process(target=start_and_stop_as, args=(user, home), daemon=True)
         process.start()
         process.join(120)
         assert process.exitcode == 0
