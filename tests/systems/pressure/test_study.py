@@ -79,6 +79,17 @@ def test_noise_alone_makes_no_verdict():
     assert ((found.low < 0) & (found.high > 0)).mean() == pytest.approx(0.8, abs=0.04)
 
 
+def test_many_types_of_action_do_not_make_more_false_verdicts():
+    random = np.random.default_rng(1)
+    index = pd.MultiIndex.from_product(
+        [range(100), ratings.ASPECTS, [f"type {n}" for n in range(30)], ["high", "normal"]],
+        names=["player_id", "aspect", "type", "level"],
+    )
+    levels = pd.DataFrame({"total": random.normal(0, 10, len(index))}, index).reset_index()
+    levels = levels.assign(competition="A", season="2020", position="CM", exposure=100, error=0.1)
+    assert (ratings.differences(levels).verdict != "within noise").sum() <= 1
+
+
 def test_questions_charts_and_the_report(studied, tmp_path):
     db, truth, _ = studied
     choker = choker_of(truth).name

@@ -77,8 +77,9 @@ def differences(levels: pd.DataFrame) -> pd.DataFrame:
     rows["difference"] = gap - usual_gap
     error = rows.pop("variance") ** 0.5
     z = rows.difference / error
-    # Among hundreds of players, some are always two standard errors out.
-    p_values = pd.Series(2 * special.ndtr(-z.abs())).groupby([rows.aspect, rows.type])
+    # Among hundreds of players, some are always two standard errors out. A reader looks down a
+    # whole list, so it is tested whole: the overall ratings are one, and those by type another.
+    p_values = pd.Series(2 * special.ndtr(-z.abs())).groupby(rows.type == ALL_TYPES)
     is_real = p_values.transform(stats.false_discovery_control) <= FALSE_DISCOVERIES
     return rows.assign(
         low=rows.difference - MARGIN * error,
