@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from msgspec.structs import astuple
 
 from touchline.core.arrays import Floats, Integers, Mask
 from touchline.etl.feed import MAX_EVENTS, Event, FeedError
@@ -30,9 +30,8 @@ class EventColumns:
         if not 0 < len(events) <= MAX_EVENTS:
             raise FeedError(f"has {len(events)} events in a match; the limit is 1 to {MAX_EVENTS}")
         self.rows = events
-        self.stored: dict[str, Any] = {
-            name: list(map(attrgetter(name), events)) for name in Event.__struct_fields__
-        }
+        columns = zip(*map(astuple, events), strict=True)
+        self.stored: dict[str, Any] = dict(zip(Event.__struct_fields__, columns, strict=True))
         for name in (*_STORABLE, *_MEASURES):
             self.stored[name] = np.fromiter(self.stored[name], float)  # None is NaN
         for name, most in _STORABLE.items():
