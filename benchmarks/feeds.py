@@ -23,16 +23,20 @@ SAMPLES = {
 }
 
 
-def seconds_a_megabyte(data):
-    """The best of several runs, from bytes to events, with the collector idle as in a worker."""
-    times = []
+def seconds_a_megabyte(samples):
+    """By name, the best of several runs from bytes to events, with the collector idle.
+
+    The samples take turns, so that a slow spell of the machine falls on them all alike.
+    """
+    times = {name: [] for name in samples}
     gc.disable()
     for _ in range(RUNS):
-        start = time.perf_counter()
-        read(data, competition="Any", season="2020")
-        times.append(time.perf_counter() - start)
+        for name, data in samples.items():
+            start = time.perf_counter()
+            read(data, competition="Any", season="2020")
+            times[name].append((time.perf_counter() - start) / (len(data) / MB))
     gc.enable()
-    return min(times) / (len(data) / MB)
+    return {name: min(runs) for name, runs in times.items()}
 
 
 def first_match(archive):
@@ -41,12 +45,12 @@ def first_match(archive):
 
 
 def time_readers(bench, formats):
-    f24 = seconds_a_megabyte(first_match("opta/ligue1-2016.tar.xz"))
-    bench.report("F24, for each megabyte", 1000 * f24, "ms")
     samples = {name: (formats / path).read_bytes() for name, path in SAMPLES.items()}
     samples["WhoScored JSON, minified"] = first_match("whoscored/epl-2022.tar.xz")
-    for name, data in samples.items():
-        bench.report(f"{name}: times F24's", seconds_a_megabyte(data) / f24, at_most=1.5)
+    times = seconds_a_megabyte(samples | {"F24": first_match("opta/ligue1-2016.tar.xz")})
+    bench.report("F24, for each megabyte", 1000 * times["F24"], "ms")
+    for name in samples:
+        bench.report(f"{name}: times F24's", times[name] / times["F24"], at_most=1.5)
 
 
 def check_whoscored(bench):
