@@ -124,12 +124,12 @@ class _Batch:
         with self.engine.connect() as connection:
             stale = connection.execute(query("to_rebuild")).all()
         failed = {rejection.path for rejection in self.file_log.rejections}
-        for path, provider, match_id, is_frozen in stale:
+        for path, provider, match_id, is_pinned in stale:
             # Named like a member of its file, so that retrying it keeps the file's own rejections.
             member = f"{path}/match {match_id}"
             if member not in failed:
                 self.file_log.retry(member)
-                task = self.pool.submit(workers.rebuild, Key(provider, match_id), is_frozen)
+                task = self.pool.submit(workers.rebuild, Key(provider, match_id), is_pinned)
                 self._enqueue(member, task)
         self._drain_to(0)
 

@@ -144,10 +144,11 @@ class Loader:
                 self._write(connection, delivery, built, sheets()[0][1], duplicate_of)
         return outcome
 
-    def rebuild(self, key: Key, is_frozen: bool) -> None:
+    def rebuild(self, key: Key, is_pinned: bool) -> None:
         """Interpret a match again from its stored events, if it is marked as out of date.
 
-        One that `is_frozen` is only checked again. It keeps its involvements, and so its ratings.
+        If its pool `is_pinned` and an earlier release's rules built it, it is only checked again.
+        It keeps its involvements, and so its ratings.
         """
         with self.engine.begin() as connection:
             key.claim(connection)
@@ -161,7 +162,7 @@ class Loader:
             header = msgspec.convert(delivery.header, MatchSheet | None)
             sheets = _sheets(connection, key, header, delivery.issued_at)
             built = _build(key, events, sheets)
-            if built and is_frozen and delivery.has_old_rules:
+            if built and is_pinned and delivery.has_old_rules:
                 replace_result(connection, delivery.match_id, built)
                 changes = {"is_stale": False}
             else:

@@ -57,10 +57,10 @@ def load(format: AnyFormat, document: Document, restore: bool) -> TaskResult:
     return result
 
 
-def rebuild(key: Key, is_frozen: bool) -> TaskResult:
+def rebuild(key: Key, is_pinned: bool) -> TaskResult:
     """In a worker, build one match again from its stored events, as `Loader.rebuild` does."""
     with catching_file_errors() as result:
-        _loader.rebuild(key, is_frozen)
+        _loader.rebuild(key, is_pinned)
         result.outcomes[Outcome.REBUILT] += 1
     return result
 

@@ -260,11 +260,9 @@ def test_clubs_of_one_name_need_three_players_whose_names_are_spelt_out():
     def links(names):
         return len(linked_after(1, {"Town": STAYERS}, {"Town": names})[0])
 
-    assert (links(STAYERS[:3]), links(STAYERS[:2]), links(["A. Ash", "B. Birch", "C. Cedar"])) == (
-        3,
-        0,
-        0,
-    )
+    assert links(STAYERS[:3]) == 3
+    assert links(STAYERS[:2]) == 0
+    assert links(["A. Ash", "B. Birch", "C. Cedar"]) == 0
 
 
 def test_man_city_is_not_manchester_united():

@@ -99,12 +99,17 @@ def test_a_pinned_rating_and_a_users_view_outlast_an_upgrade(db, server, tmp_pat
 def test_a_pinned_pool_is_read_by_todays_rules_only_once_it_is_unpinned(db, new_database, tmp_path):
     db.cli("db", "restore", FORMAT_0010)
     db.pin()
-    before = db.rows(KEPT + ", (select count(*) from possessions)")[0]
+    frozen = """
+        select
+            (select count(*) from involvements),
+            (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
+    """
+    before = db.rows(frozen)
     simulate(tmp_path, seed=5, teams=2)
     assert db.run(tmp_path, again=True).loading.matches_loaded == 0
     db.rebuild()
-    after = db.rows(KEPT + ", (select count(*) from possessions)")[0]
-    assert (after[1], *after[4:]) == (before[1], before[4], 0)
+    assert db.rows(frozen) == before
+    assert db.value("select count(*) from possessions") == 0
     assert dict(db.unpin().loading.outcomes) == {"rebuilt": 2}
     with new_database() as fresh:
         fresh.run(tmp_path)
