@@ -6,15 +6,13 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from touchline.core.errors import TouchlineError
+from touchline.core.errors import OptionError, TouchlineError
 from touchline.core.names import MAX_LISTED, closest, pick, pick_season, words
-from touchline.core.vocabulary import OUTFIELD
+from touchline.core.positions import Chosen, chosen_positions
+from touchline.core.vocabulary import Position
 from touchline.models.metrics import METRICS
 
 FEWEST_MATCHES_TO_RANK = 5
-# A floor on minutes is a share of at least this many matches, if any listed team has had as many.
-# Otherwise one good match in a cup would stand among whole seasons.
-FEWEST_TEAM_MATCHES = 3
 NOTHING_RATED = "nothing is rated yet; run `touchline run PATH` first"
 
 log = logging.getLogger(__name__)
@@ -41,12 +39,12 @@ _TEAMS = sa.text("""
 """)
 
 
-def outfield_position(wanted: str) -> str:
-    """The position's code in capitals, such as CM. It raises for GK, and for an unknown code."""
-    position = wanted.strip().upper()
-    if position not in OUTFIELD:
-        raise TouchlineError(f"position must be one of {', '.join(OUTFIELD)}; GK is not ranked")
-    return position
+def outfield_positions(wanted: Iterable[str] | str) -> Chosen:
+    """As `chosen_positions`, for a list by rating. It raises for GK too."""
+    chosen = chosen_positions(wanted)
+    if Position.GK in chosen.broad:
+        raise OptionError("--position", "cannot be GK, since goalkeepers are not ranked by rating")
+    return chosen
 
 
 def rated_metrics(connection: sa.Connection) -> list[str]:

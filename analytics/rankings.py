@@ -1,14 +1,14 @@
 """Who is best, and what a rating is made of. It reads only views, so any login will do."""
 
 import logging
+from collections.abc import Sequence
 from typing import Literal
 
 import sqlalchemy as sa
 
 from touchline.analytics.lookup import (
-    FEWEST_TEAM_MATCHES,
     find_player,
-    outfield_position,
+    outfield_positions,
     pools_to_rank,
     rated_metric,
     rows_within,
@@ -16,6 +16,7 @@ from touchline.analytics.lookup import (
 from touchline.core.errors import TouchlineError
 from touchline.core.results import ResultSet
 from touchline.core.vocabulary import OUTFIELD
+from touchline.models.stats.regulars import FEWEST_TEAM_MATCHES
 from touchline.sql.queries import query
 from touchline.sql.results import fetch
 
@@ -40,7 +41,7 @@ def top(
     connection: sa.Connection,
     metric: str,
     *,
-    position: str | None = None,
+    position: Sequence[str] | str | None = None,
     competition: str | None = None,
     season: str | None = None,
     min_minutes: float | None = None,
@@ -51,6 +52,7 @@ def top(
 
     Ratings are in goals per 90 minutes. Players of a pool with too few matches are left out.
     """
+    positions = outfield_positions(position or OUTFIELD)
     metric = rated_metric(connection, metric)
     every_season = connection.execute(_SEASONS).all()
     chosen = rows_within(every_season, competition, season)
@@ -68,7 +70,7 @@ def top(
         connection,
         query("top"),
         metric=metric,
-        positions=[outfield_position(position)] if position else OUTFIELD,
+        **positions._asdict(),
         competition=competition,
         seasons=seasons,
         unranked_competitions=[row.competition for row in unranked],

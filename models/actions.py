@@ -15,6 +15,8 @@ from touchline.core.vocabulary import (
     SHOTS,
     Ending,
     Restart,
+    ShotOutcome,
+    Trait,
 )
 
 
@@ -41,6 +43,14 @@ class Actions:
     home_lead: Integers  # in goals
     is_home: Mask
     is_successful: Mask
+    traits: Integers
+    possession_id: Integers
+    receiver_record_id: Integers  # 0 for nobody
+    # As in the view `shots`. For an action that is no shot they are 0, and the last two NaN.
+    outcome_id: Integers
+    assist_seq: Integers
+    goal_y: Floats
+    goal_z: Floats
 
     def __len__(self) -> int:
         return len(self.seq)
@@ -59,6 +69,11 @@ class Actions:
     def is_goal(self) -> Mask:
         """Which actions score for the acting team. An own goal does not count."""
         return self.ending_id == Ending.GOAL
+
+    @cached_property
+    def is_on_target(self) -> Mask:
+        """Which actions are shots that scored, or would have but for a save."""
+        return self.is_shot & (self.is_goal | (self.outcome_id == ShotOutcome.SAVED))
 
     @cached_property
     def is_any_goal(self) -> Mask:
@@ -85,6 +100,10 @@ class Actions:
     def first(self) -> Integers:
         """For each action, the row at which its stretch of play begins."""
         return latest(self.is_first)
+
+    def has(self, trait: Trait) -> Mask:
+        """Which actions have this trait."""
+        return self.traits & trait.value > 0
 
     def earlier(self, steps: int) -> Integers:
         """For each action, the row `steps` before it, or else the first row of its stretch."""

@@ -51,8 +51,10 @@ METRICS = {
     "i21": Metric("game", _EXPECTED, impacts.expected),
     "i22": Metric("game", _ABOVE_EXPECTED, impacts.above_expected),
     "xt": Metric("xt", "A completed pass or carry earns the threat that it adds."),
-    "xg": Metric("xg", "A shot earns its chance of scoring."),
-    "finishing": Metric("xg", "A shot earns its goal, if any, less its chance.", is_part=True),
+    "xg": Metric("xg", "A shot earns its chance of scoring.", revision="2.1"),
+    "finishing": Metric(
+        "xg", "A shot earns its goal, if any, less its chance.", revision="2.1", is_part=True
+    ),
     "vaep": Metric("vaep", "An action earns its effect on the chances of scoring and conceding."),
     "vaep_offensive": Metric("vaep", "An action earns the chance of scoring added.", is_part=True),
     "vaep_defensive": Metric("vaep", "An action earns the risk of a goal removed.", is_part=True),

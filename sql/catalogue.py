@@ -4,7 +4,7 @@ Football and each other system bring a SchemaPart. `touchline/catalogue.py` list
 """
 
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -32,6 +32,10 @@ ADDED = {
         passes trained_models
     """,
     "0011": "keeper_actions outside_match_ratings possessions shots",
+    "0012": """
+        player_match_stats player_season_per90 player_season_percentiles player_season_positions
+        player_season_stats stats team_match_stats team_season_stats
+    """,
 }
 
 _TAKEN_NAMES = sa.text("""
@@ -59,6 +63,8 @@ class SchemaPart:
     package: str
     views: Sequence[str] = ("views.sql",)  # files in the package, in order of dependence
     vocabularies: Sequence[type[IntEnum]] = ()  # each gets a function such as store.type_name
+    # By name, the comments on a view's or a table's columns that are not in the glossary.
+    comments: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -87,14 +93,15 @@ class Catalogue:
         texts = [(files(part.package) / "glossary.toml").read_text("utf-8") for part in self.parts]
         books = [tomllib.loads(text) for text in texts]
         glossary = Glossary()
-        for book in books:
+        for part, book in zip(self.parts, books, strict=True):
             glossary.views |= book["views"]
             glossary.store |= book.get("store", {})
             columns = books[0]["columns"] | book["columns"]
             usual = {name: text for name, text in columns.items() if isinstance(text, str)}
             for prefix, kind in (("", "views"), ("store.", "store")):
                 for name in book.get(kind, {}):
-                    glossary.columns[prefix + name] = usual | columns.get(f"of_{name}", {})
+                    own = {**columns.get(f"of_{name}", {}), **part.comments.get(name, {})}
+                    glossary.columns[prefix + name] = usual | own
         return glossary
 
     def definitions(self) -> Iterator[str]:

@@ -21,14 +21,19 @@ from touchline.models.markov.encoding import (
     MatchStatus,
     StateTeam,
 )
+from touchline.sql.stat_columns import FRAGMENTS
 
 _ENUMS = (Type, Restart, Ending, Possession, Result, Absorbing, StateTeam, MatchStatus, Direction)
 _IDS = {f"{enum.__name__}.{word.name}": str(word.value) for enum in _ENUMS for word in enum}
 
 
 def read_sql(file: Traversable) -> str:
-    """The file's text, with the id in place of each name such as ${Type.PASS}."""
-    return re.sub(r"\$\{([\w.]+)\}", lambda name: _IDS[name[1]], file.read_text("utf-8"))
+    """The file's text, with the id in place of each name such as ${Type.PASS}.
+
+    A list of statistics, such as ${player.names}, is written out too.
+    """
+    texts = _IDS | FRAGMENTS
+    return re.sub(r"\$\{([\w.]+)\}", lambda name: texts[name[1]], file.read_text("utf-8"))
 
 
 def name_function(words: type[IntEnum]) -> str:

@@ -12,11 +12,12 @@ from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
 from touchline.analytics.report import evidence, figures, players
 from touchline.analytics.report.evidence import CELLS
-from touchline.analytics.scouting.profiles import MIN_MINUTES, Profiles
+from touchline.analytics.scouting.profiles import Profiles
 from touchline.core.errors import TouchlineError
 from touchline.core.files import replacing
 from touchline.core.frames import records
 from touchline.models.metrics import METRICS
+from touchline.models.stats import regulars
 from touchline.sql.frames import frame
 from touchline.sql.queries import query
 from touchline.sql.schema import reading
@@ -79,7 +80,7 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
         "last_day": matches.kickoff_at.max(),
         "provider": matches.pool.iloc[0],
         "has_leagues": matches.competition.nunique() > 1,
-        "min_minutes": MIN_MINUTES,
+        "min_minutes": regulars.MINUTES,
         "top_tens": players.top_tens(profiles, by_type),
         "pitch": figures.empty_pitch(),
         "value_maps": evidence.value_maps(values),

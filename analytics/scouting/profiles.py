@@ -1,6 +1,7 @@
 """What a scout knows of each outfield player in a season: rating, profile, physique and price."""
 
 import operator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -9,14 +10,12 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope
-from touchline.analytics.lookup import FEWEST_TEAM_MATCHES, outfield_position
+from touchline.analytics.lookup import outfield_positions
 from touchline.core.errors import TouchlineError
 from touchline.core.names import pick
+from touchline.models.stats import regulars
 from touchline.sql.frames import frame
 
-# A regular has the thesis's floor of minutes, or while a season is young this share of it so far.
-MIN_MINUTES = 900
-SHARE_OF_MINUTES = 2 / 3
 KEY = ["player_id", *scope.SEASON]  # what one row of the profiles is
 # The columns that introduce a player in a list.
 SHOWN = ["player", "team", "competition", "season", "position", "age", "minutes"]
@@ -38,9 +37,9 @@ _IN_SCOPE = """
 """
 _SPELLS = """
     select
-        player_id, competition, season, team_id, player, team, position, team_matches,
-        r.minutes, r.minutes * per90 / 90 as total, birth_date, height_cm, weight_kg, foot,
-        last_kickoff_at
+        player_id, competition, season, team_id, player, team, position, detailed_position,
+        team_matches, r.minutes, r.minutes * per90 / 90 as total, birth_date, height_cm, weight_kg,
+        foot, last_kickoff_at
     from outfield_ratings as r
     join players using (player_id)
     join (
@@ -72,7 +71,7 @@ _PRICES = """
 class Filters:
     """Who may be listed. A player is left out if the figure that a filter needs is unknown."""
 
-    position: str | None = None
+    position: Sequence[str] | str | None = None
     competition: str | None = None
     min_age: float | None = None
     max_age: float | None = None
@@ -84,7 +83,8 @@ class Filters:
         """Whether each row of Profiles.players passes every filter."""
         is_in = pd.Series(True, players.index)
         if self.position:
-            is_in &= players.position.isin(map(outfield_position, self.position.split(",")))
+            _, broad, detailed = outfield_positions(self.position)
+            is_in &= players.position.isin(broad) | players.detailed_position.isin(detailed)
         if self.competition:
             is_in &= players.competition == pick("league", self.competition, players.competition)
         limits = [
@@ -164,8 +164,10 @@ class Profiles:
         if min_minutes is not None:
             return self.players.minutes >= min_minutes
         team_matches = self.players.groupby(scope.SEASON).team_matches.transform("max")
-        team_matches = team_matches.clip(lower=min(team_matches.max(), FEWEST_TEAM_MATCHES))
-        floor = (SHARE_OF_MINUTES * 90 * team_matches).clip(upper=MIN_MINUTES)
+        team_matches = team_matches.clip(
+            lower=min(team_matches.max(), regulars.FEWEST_TEAM_MATCHES)
+        )
+        floor = (regulars.SHARE_OF_MINUTES * 90 * team_matches).clip(upper=regulars.MINUTES)
         return self.players.minutes >= floor
 
     def by_type(self, team_slopes: "pd.Series[float] | None" = None) -> pd.DataFrame:
@@ -217,7 +219,8 @@ def _merge_spells(spells: pd.DataFrame) -> pd.DataFrame:
     by_player = spells.groupby(KEY, sort=False)
     players = by_player.last()
     players["minutes"] = by_player.minutes.sum()
-    players["position"] = spells.sort_values("minutes", kind="stable").groupby(KEY).position.last()
+    positions = ["position", "detailed_position"]
+    players[positions] = spells.sort_values("minutes", kind="stable").groupby(KEY)[positions].last()
     players["per90"] = 90 * by_player.total.sum() / players.minutes
     return players
 

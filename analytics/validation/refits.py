@@ -61,6 +61,7 @@ class TrainedRefits:
 
     def __init__(self, connection: sa.Connection, model: str, match_ids: list[int]) -> None:
         self.connection = connection
+        self.model = model
         self.trainer = trainer_of(model)
         self.match_ids = match_ids
         self.training_size = 0
@@ -73,8 +74,8 @@ class TrainedRefits:
         each call's must include those of the call before.
         """
         if len(training_ids) >= RETRAINING_GROWTH * self.training_size:
-            learned = self.trainer.train(read_actions(self.connection, training_ids))
-            batches = read_actions(self.connection, self.match_ids)
+            learned = self.trainer.train(read_actions(self.connection, training_ids, self.model))
+            batches = read_actions(self.connection, self.match_ids, self.model)
             ratings = pd.concat([self._by_record(learned, actions) for actions in batches])
             self.training_size = len(training_ids)
             self.ratings = _by_player(ratings, linked_players(self.connection))

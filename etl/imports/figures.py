@@ -1,4 +1,4 @@
-"""Tables with a row for each player: somebody's ratings, or values, wages and contracts."""
+"""Tables with a row for each player: somebody's ratings, prices or positions."""
 
 import logging
 import re
@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from touchline.core.errors import TouchlineError
+from touchline.etl.imports.positions import read_positions
 from touchline.etl.tabular.cells import Cell
 from touchline.etl.tabular.dates import parse_dates
 from touchline.etl.tabular.formats import TableFormat
 from touchline.etl.tabular.reader import read_tables
 from touchline.etl.tabular.table import InputTable
 
-Kind = Literal["rating", "price"]
+Kind = Literal["rating", "price", "position"]
+ANY_SEASON = 0  # the season_year of a position that is given for no one season
 
 _PLAYER_HEADINGS = {
     "name": ["player name", "player", "name", "full name", "long name", "short name"],
@@ -25,6 +27,7 @@ _PLAYER_HEADINGS = {
 }
 FIGURES: dict[Kind, dict[str, list[str]]] = {
     "rating": {"rating": ["rating", "average rating", "avg rating", "overall", "grade", "score"]},
+    "position": {"position": ["detailed position", "main position", "position", "pos", "role"]},
     "price": {
         "market_value": ["market value", "market value in eur", "value", "value eur", "price"],
         "wage": ["wage", "wage eur", "weekly wage", "wages", "salary"],
@@ -60,7 +63,7 @@ class ImportOptions:
 
 
 def read_figures(path: Path, kind: Kind, options: ImportOptions) -> list[dict[str, Any]]:
-    """The distinct rows of a file that have a rating or a price, as dicts by column name.
+    """The distinct rows of a file that have this `kind` of figure, as dicts by column name.
 
     Amounts stay in the file's own currency and scale. `season_year` is None where neither the file
     nor the options give a season.
@@ -112,6 +115,7 @@ def _rows(table: InputTable, kind: Kind, options: ImportOptions) -> list[dict[st
         "market_value": table.optional_numbers("market_value", options.decimal),
         "wage": table.optional_numbers("wage", options.decimal),
         "contract_end": table.parse("contract_end", _contract_ends),
+        **read_positions(table),
     }
     rows = []
     for line, values in enumerate(zip(*columns.values(), strict=True)):

@@ -14,6 +14,7 @@ from touchline.core.names import words
 from touchline.etl.imports.fixtures import find_matches
 from touchline.etl.imports.names import ImportedRow, OurPlayer, identify
 from touchline.sql.frames import frame
+from touchline.sql.queries import query
 from touchline.sql.tables.outside import outside_figures, outside_results
 
 _ALIASES = sa.text("""
@@ -61,13 +62,14 @@ def alias_key(name: str) -> str:
 
 
 def match_imports(connection: sa.Connection) -> None:
-    """Store which match each result is, and which player each rating or price is about.
+    """Store which match each result is, and which player each imported row is about.
 
     The caller holds the job lock.
     """
     aliases = {(a.kind, a.alias, a.team): a.id for a in connection.execute(_ALIASES)}
     _match_results(connection, aliases)
     _match_figures(connection, aliases)
+    connection.execute(query("give_positions"))
 
 
 def _match_results(connection: sa.Connection, aliases: Aliases) -> None:

@@ -202,6 +202,7 @@ class Loader:
                 "home_record_id": teams[sheet.home.team_id],
                 "away_record_id": teams[sheet.away.team_id],
                 "duplicate_of": duplicate_of,
+                "recorded": int(built.recorded),
                 **result_columns(built),
             },
         )

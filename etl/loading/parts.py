@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from touchline.etl.loading.register import RecordIds
 from touchline.etl.match.building import BuiltMatch
-from touchline.sql.copy import copy_columns
+from touchline.sql.copy import Ragged, copy_columns
 from touchline.sql.tables import matches as tables
 
 # A card that was delivered twice is stored once. With RETURNING, all rows go in one statement.
@@ -34,7 +34,10 @@ def write_parts(
             "receiver_record_id": record_ids[involvements["receiver"]],
         },
         tables.appearances: built.appearances
-        | {"player_record_id": [records[id] for id in built.player_ids]},
+        | {
+            "player_record_id": [records[id] for id in built.player_ids],
+            "position_minutes": Ragged.whole(built.appearances["position_minutes"]),
+        },
         tables.keeper_actions: keeper_actions
         | {"player_record_id": record_ids[keeper_actions["player"]]},
         tables.possessions: built.possessions,

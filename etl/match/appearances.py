@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from touchline.core.arrays import Floats
-from touchline.core.vocabulary import Restart
+from touchline.core.positions import POSITION_OF, DetailedPosition
 from touchline.etl.match.columns import NOBODY
 from touchline.etl.match.involvements import Involvements
-from touchline.etl.match.lineups import Lineups, Member
-from touchline.etl.match.plays import MIDDLE
+from touchline.etl.match.lineups import Lineups, MatchTime, Member
 
 
 def admit_unlisted(lineups: Lineups, involvements: Involvements, player_ids: list[str]) -> None:
@@ -35,32 +33,29 @@ def admit_unlisted(lineups: Lineups, involvements: Involvements, player_ids: lis
 
 
 def to_appearances(
-    played: Mapping[str, Member], involvements: Involvements, player_ids: list[str]
+    played: Mapping[str, Member], involvements: Involvements, time: MatchTime
 ) -> dict[str, Any]:
     """The columns of store.appearances, without the ids. There is a row for each of `played`.
 
-    `mean_x` is the mean x of his involvements, on the 0 to 100 scale. `mean_width` is their mean
-    distance from the middle of the pitch in y, from 0 to 50. Both are NaN if he has none.
+    `position_minutes` has a column for each DetailedPosition. `first_seq` and `last_seq` are the
+    first and the last involvement, by anyone, for which he was on the pitch.
     """
-    # Taking corners says little of where a player plays.
-    is_counted = (involvements["player"] != NOBODY) & (involvements["restart_id"] != Restart.CORNER)
-    player = involvements["player"][is_counted]
-    counts = np.bincount(player, minlength=len(player_ids))
-
-    def means(values: Floats) -> Floats:
-        sums = np.bincount(player, values[is_counted], len(player_ids))
-        by_id = {id: sums[n] / counts[n] for n, id in enumerate(player_ids) if counts[n]}
-        return np.array([by_id.get(id) for id in played], float)
-
     members = played.values()
+    positions = [member.main_position for member in members]
+    seconds = [[member.seconds_at.get(p, 0) for p in DetailedPosition] for member in members]
+    at = np.maximum.accumulate(time.at_each(involvements["period"], involvements["clock_seconds"]))
+    came_on = np.array([member.spells[0][0] for member in members])
+    went_off = np.array([member.spells[-1][1] for member in members])
+    went_off[went_off >= time.total] = np.inf  # an involvement can share the whistle's second
     return {
         "is_home": [member.is_home for member in members],
         "is_starter": [member.is_starter for member in members],
         "minutes": [member.seconds / 60 for member in members],
         "shirt_number": np.array([member.shirt_number for member in members], float),
-        "formation_position": [member.main_position for member in members],
-        "role": [member.role for member in members],
+        "position": [position and POSITION_OF[position] for position in positions],
+        "detailed_position": positions,
+        "position_minutes": np.reshape(seconds, (-1, len(DetailedPosition))) / 60,
         "provider_rating": np.array([member.provider_rating for member in members], float),
-        "mean_x": means(involvements["x"]),
-        "mean_width": means(np.abs(involvements["y"] - MIDDLE)),
+        "first_seq": np.searchsorted(at, came_on) + 1,
+        "last_seq": np.searchsorted(at, went_off),
     }

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from touchline.core.vocabulary import Recorded
 from touchline.etl.feed import FeedError, MatchSheet
 from touchline.etl.match import checks, details
 from touchline.etl.match.appearances import admit_unlisted, to_appearances
@@ -12,6 +13,7 @@ from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.damage import find_damage
 from touchline.etl.match.interpretation import Interpreter
 from touchline.etl.match.involvements import Involvements, goals_for_home, to_involvements
+from touchline.etl.match.positions import place_players
 from touchline.etl.match.possessions import Possessions
 from touchline.etl.match.repeats import find_repeats
 
@@ -25,6 +27,7 @@ class BuiltMatch:
     has_official_score: bool
     minutes: float  # with added time
     is_finished: bool
+    recorded: Recorded
     involvements: Involvements
     actor_ids: list[str]  # the provider's ids that its columns of players index
     player_ids: list[str]  # one for each appearance
@@ -87,10 +90,13 @@ def _build(
     involvements = to_involvements(interpretation.plays)
     possessions = Possessions(involvements)
     involvements["possession_id"] = possessions.ids
+    shots = details.shot_columns(involvements, interpretation.shots)
+    involvements["traits"] = details.trait_column(involvements, interpretation.traits, shots)
 
     lineups = interpretation.lineups
     admit_unlisted(lineups, involvements, events.player_ids)
     played = lineups.played()
+    place_players(played, involvements, events.player_ids)
     scored = goals_for_home(involvements)
     event_goals = int((scored > 0).sum()), int((scored < 0).sum())
 
@@ -110,13 +116,14 @@ def _build(
         has_official_score=official is not None,
         minutes=lineups.time.total / 60,
         is_finished=interpretation.is_finished,
+        recorded=details.what_is_recorded(interpretation, shots),
         involvements=involvements,
         actor_ids=events.player_ids,
         player_ids=list(played),
-        appearances=to_appearances(played, involvements, events.player_ids)
+        appearances=to_appearances(played, involvements, lineups.time)
         | possessions.minutes_of(played.values(), lineups.time),
         possessions=possessions.columns(),
-        shots=details.shot_columns(involvements, interpretation.shots),
+        shots=shots,
         keeper_actions=details.keeper_columns(involvements, interpretation.keeping, events, sheet),
         cards=details.card_rows(involvements, interpretation.cards, events, sheet),
         findings=findings,

@@ -14,14 +14,17 @@ from touchline.core.vocabulary import (
     SHOTS,
     Ending,
     KeeperAction,
+    Recorded,
     Restart,
     ShotOutcome,
+    Trait,
     Type,
 )
 from touchline.etl.feed import PERIOD_STARTS, MatchSheet
 from touchline.etl.match.columns import NOBODY, EventColumns
-from touchline.etl.match.interpretation import Cards, Keeping, Shots
+from touchline.etl.match.interpretation import Box, Cards, Interpretation, Keeping, Shots, Traits
 from touchline.etl.match.involvements import Involvements
+from touchline.etl.match.plays import MIDDLE
 
 SAVE_SECONDS = 6  # the longest from a shot to its save
 CARD_SECONDS = 180  # from a foul to its card, when the referee plays on or watches it again
@@ -36,10 +39,11 @@ def shot_columns(rows: Involvements, shots: Shots | None) -> dict[str, Any]:
     is_goal = rows["ending_id"][index] == Ending.GOAL
     outcome = shots.outcome[event] if shots else ShotOutcome.UNKNOWN
     is_blocked = outcome == ShotOutcome.BLOCKED
+    assist = unknown
     if shots and shots.assist is not None:
         assist = _seq_of_events(rows, shots.assist[event])
-    else:
-        assist = _infer_assists(rows)[index]
+    if not shots or shots.assist is None or not shots.names_every_assist:
+        assist = np.where(np.isnan(assist), _infer_assists(rows)[index], assist)
     return {
         "seq": index + 1,
         "outcome_id": np.where(is_goal, ShotOutcome.GOAL, outcome),
@@ -47,6 +51,30 @@ def shot_columns(rows: Involvements, shots: Shots | None) -> dict[str, Any]:
         "goal_z": np.where(is_blocked, np.nan, shots.goal_z[event]) if shots else unknown,
         "assist_seq": assist,
     }
+
+
+def trait_column(rows: Involvements, traits: Traits | None, shots: dict[str, Any]) -> Integers:
+    """Each involvement's Trait flags. `shots` are the match's `shot_columns`."""
+    flags = np.zeros(len(rows["type_id"]), int)
+    if traits:
+        flags = np.where(rows["is_inferred"], 0, traits.flags[rows["event_seq"]])
+    box = traits.box if traits else Box()
+    for trait, x, y in ((Trait.IN_BOX, "x", "y"), (Trait.ENDS_IN_BOX, "end_x", "end_y")):
+        is_inside = (rows[x] >= box.from_x) & (np.abs(rows[y] - MIDDLE) <= box.half_width)
+        flags |= trait.value * is_inside
+    is_assisted = ~np.isnan(shots["assist_seq"])
+    assists = shots["assist_seq"][is_assisted].astype(int) - 1
+    flags[shots["seq"][is_assisted] - 1] |= flags[assists] & (Trait.THROUGH_BALL | Trait.CUT_BACK)
+    return flags
+
+
+def what_is_recorded(interpretation: Interpretation, shots: dict[str, Any]) -> Recorded:
+    """What the interpreter says that its feed tells, less what this match turns out to lack."""
+    recorded = interpretation.traits.recorded if interpretation.traits else Recorded(0)
+    is_on_target = is_any(shots["outcome_id"], ShotOutcome.GOAL, ShotOutcome.SAVED)
+    if is_on_target.any() and np.isnan(shots["goal_y"][is_on_target]).all():
+        recorded &= ~Recorded.GOAL_MOUTH
+    return recorded | Recorded.DETAILS
 
 
 def _seq_of_events(rows: Involvements, event_seqs: Integers) -> Floats:

@@ -1,11 +1,14 @@
 """What an interpreter returns. Nothing after it knows the provider."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from touchline.core.arrays import Floats, Integers, Mask
+from touchline.core.vocabulary import Recorded, Trait
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.lineups import Lineups
@@ -44,6 +47,7 @@ class Shots(NamedTuple):
     goal_z: Floats
     # The index of the event that set it up, or -1. None for a feed that does not name assists.
     assist: Integers | None = None
+    names_every_assist: bool = True  # if not, we look for the others
 
 
 class Keeping(NamedTuple):
@@ -56,6 +60,21 @@ class Keeping(NamedTuple):
     is_successful: Mask
     x: Floats
     y: Floats
+
+
+class Box(NamedTuple):
+    """The opponents' penalty area in a feed's coordinates. By default, that of a true pitch."""
+
+    from_x: float = 84.3
+    half_width: float = 29.6
+
+
+class Traits(NamedTuple):
+    """For each event, the sum of its Trait flags; and what the feed tells of this match."""
+
+    flags: Integers
+    recorded: Recorded
+    box: Box = Box()
 
 
 @dataclass
@@ -75,9 +94,15 @@ class Interpretation:
     repairs: list[str] = field(default_factory=list)
     shots: Shots | None = None
     keeping: Keeping | None = None
+    traits: Traits | None = None
 
 
 Interpreter = Callable[[EventColumns, MatchSheet], Interpretation]
+
+
+def marked(marks: Mapping[Trait, Mask]) -> Integers:
+    """For each event, the sum of the traits whose masks hold for it."""
+    return np.sum([trait.value * is_marked for trait, is_marked in marks.items()], axis=0)
 
 
 def count_unknown(kind: str, ids: Iterable[object], known: Collection[object]) -> Counter[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from touchline.core.arrays import Floats, Integers, Mask
-from touchline.core.vocabulary import Position, Role
+from touchline.core.positions import POSITION_OF, DetailedPosition
 from touchline.etl.feed import PERIOD_STARTS
 from touchline.etl.match.columns import EventColumns
 
@@ -60,12 +60,13 @@ class Member:
     has_played: bool = False
     is_listed: bool = True  # False if only his involvements show that he played
     shirt_number: int | None = None
-    role: Role | None = None
-    position: Position | None = None
+    position: DetailedPosition | None = None
     provider_rating: float | None = None  # the feed's own rating of his match
     spells: list[tuple[float, float]] = field(default_factory=list)  # on the pitch, from and to
     on_since: float | None = None  # None while he is off the pitch
-    seconds_at: dict[Position | None, float] = field(default_factory=lambda: defaultdict(float))
+    seconds_at: dict[DetailedPosition | None, float] = field(
+        default_factory=lambda: defaultdict(float)
+    )
 
     @property
     def seconds(self) -> float:
@@ -73,9 +74,15 @@ class Member:
         return sum(self.seconds_at.values())
 
     @property
-    def main_position(self) -> Position | None:
-        """The position in which he played longest, or else his present one."""
-        return max(self.seconds_at, key=self.seconds_at.__getitem__, default=self.position)
+    def main_position(self) -> DetailedPosition | None:
+        """His longest detailed position, within the longest of the thesis's six."""
+        held = [position for position in self.seconds_at if position]
+
+        def seconds_in(position: DetailedPosition) -> tuple[float, float]:
+            alike = [other for other in held if POSITION_OF[other] == POSITION_OF[position]]
+            return sum(self.seconds_at[other] for other in alike), self.seconds_at[position]
+
+        return max(held, key=seconds_in, default=None)
 
     def come_on(self, at: float) -> None:
         """Begin a spell on the pitch, unless he is on already."""
@@ -90,13 +97,19 @@ class Member:
             self.spells.append((self.on_since, max(at, self.on_since)))
             self.on_since = None
 
-    def move_to(self, position: Position | None, at: float) -> None:
+    def move_to(self, position: DetailedPosition | None, at: float) -> None:
         """Give him another position from `at`. It does not bring him on."""
         if self.on_since is not None:
             at = max(at, self.on_since)
             self.go_off(at)
             self.come_on(at)
         self.position = position
+
+    def fill_in(self, position: DetailedPosition) -> None:
+        """Give him this position for the time in which he had none."""
+        if None in self.seconds_at:
+            self.seconds_at[position] += self.seconds_at.pop(None)
+        self.position = self.position or position
 
 
 class Lineups:
@@ -112,14 +125,16 @@ class Lineups:
         """The player with this id. If he is new, he joins that side's squad without coming on."""
         return self.members.setdefault(player_id, Member(is_home))
 
-    def start(self, player_id: str, is_home: bool, position: Position | None = None) -> None:
+    def start(
+        self, player_id: str, is_home: bool, position: DetailedPosition | None = None
+    ) -> None:
         """Put the player on the pitch from kick-off."""
         member = self.member(player_id, is_home)
         member.is_starter = True
         member.position = position
         member.come_on(0)
 
-    def substitute_off(self, player_id: str, is_home: bool, at: float) -> Position | None:
+    def substitute_off(self, player_id: str, is_home: bool, at: float) -> DetailedPosition | None:
         """Take off a player who is being replaced, and return the position that he leaves."""
         member = self.member(player_id, is_home)
         member.go_off(at)
@@ -127,7 +142,7 @@ class Lineups:
         return member.position
 
     def substitute_on(
-        self, player_id: str, is_home: bool, at: float, position: Position | None
+        self, player_id: str, is_home: bool, at: float, position: DetailedPosition | None
     ) -> None:
         """Bring on a substitute in this position."""
         member = self.member(player_id, is_home)

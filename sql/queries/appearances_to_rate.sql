@@ -7,6 +7,7 @@ select
     cast(extract(epoch from kickoff_at - '2000-01-01 00:00+00') * 1e6 as bigint) as kickoff_at,
     team_record_id,
     position,
+    detailed_position,
     is_starter,
     minutes
 from store.counted_matches

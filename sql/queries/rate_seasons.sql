@@ -9,6 +9,7 @@ with by_record as materialized (
         player_record_id,
         team_record_id,
         position,
+        detailed_position,
         count(*) as matches,
         count(*) filter (where is_starter) as starts,
         -- Exact, so that the order of loading cannot decide between two positions.
@@ -18,10 +19,10 @@ with by_record as materialized (
         sum(value * minutes) / 90 as products,
         sum(minutes * minutes) / 8100 as length_squares
     from store.match_ratings
-    group by edition_id, metric, competition, season, player_record_id, team_record_id, position
+    group by edition_id, metric, competition, season, player_record_id, team_record_id, position, detailed_position
 ),
 
-by_position as (
+by_detailed_position as (
     select
         metric,
         competition,
@@ -29,6 +30,8 @@ by_position as (
         player_id,
         team_id,
         position,
+        detailed_position,
+        sum(sum(ticks)) over (partition by metric, competition, season, player_id, team_id, position) as position_ticks,
         max(version) as version,
         sum(matches) as matches,
         sum(starts) as starts,
@@ -41,7 +44,7 @@ by_position as (
     join store.fit_metrics using (edition_id, metric)
     join store.player_records as player on player.record_id = player_record_id
     join store.team_records as team on team.record_id = team_record_id
-    group by metric, competition, season, player_id, team_id, position
+    group by metric, competition, season, player_id, team_id, position, detailed_position
 ),
 
 -- An edition's metrics all cover the same matches, so one of them is counted.
@@ -72,7 +75,10 @@ spells as (
             player_id,
             team_id,
             max(version) as version,
-            (array_agg(position order by ticks desc, position))[1] as position,
+            (array_agg(position order by position_ticks desc, position))[1] as position,
+            (array_agg(
+                detailed_position order by position_ticks desc, position, ticks desc, detailed_position
+            ))[1] as detailed_position,
             sum(matches) as matches,
             sum(starts) as starts,
             cast(sum(ticks) / 60000 as double precision) as minutes,
@@ -81,7 +87,7 @@ spells as (
             sum(value_squares) as value_squares,
             sum(products) as products,
             sum(length_squares) as length_squares
-        from by_position
+        from by_detailed_position
         group by metric, competition, season, player_id, team_id
     ) as summed
 ),
@@ -130,7 +136,7 @@ beliefs as (
 
 insert into store.season_ratings (
     metric, competition, season, player_record_id, team_record_id, version, position, matches,
-    starts, team_matches, minutes, total, shrunk_per90, shrunk_error, margin
+    starts, team_matches, minutes, total, shrunk_per90, shrunk_error, margin, detailed_position
 )
 select
     metric,
@@ -149,6 +155,7 @@ select
     sqrt(trust * own_variance),
     -- 80% of a normal curve: for the luck of as many minutes again, the doubt about his level, and
     -- a change of form, which is about a fifth of the variance between players.
-    1.2816 * sqrt((1 + trust + 0.2 * trust / (1 - trust)) * own_variance)
+    1.2816 * sqrt((1 + trust + 0.2 * trust / (1 - trust)) * own_variance),
+    detailed_position
 from beliefs
 join coverage using (metric, competition, season, team_id)

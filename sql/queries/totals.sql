@@ -10,7 +10,7 @@ select
     (
         select string_agg(distinct model, ', ') from fits
         join store.trained_fits using (fit_id)
-        where not is_pinned and 2 * matches <= (
+        where not is_pinned and model <> 'xg' and 2 * matches <= (
             select count(*) from store.counted_matches where pool = fits.pool and not is_held
         )
     ) as outgrown

@@ -1,6 +1,6 @@
 """Football's tables. `sql/views/glossary.toml` says what each table and column means."""
 
-from touchline.sql.tables import fits, ledger, matches, outside, ratings, records, studies
+from touchline.sql.tables import fits, ledger, matches, outside, ratings, records, stats, studies
 from touchline.sql.tables.base import SCHEMA, metadata
 
 __all__ = [
@@ -12,5 +12,6 @@ __all__ = [
     "outside",
     "ratings",
     "records",
+    "stats",
     "studies",
 ]

@@ -5,7 +5,7 @@ The loader replaces their rows together with the match, in one transaction.
 """
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSON, JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB
 
 from touchline.sql.tables.base import Timestamp, key, metadata, optional, owned_by, required, serial
 from touchline.sql.tables.records import competition_records, player_records, team_records
@@ -84,6 +84,7 @@ matches = sa.Table(
     optional("duplicate_of", sa.Integer),
     required("built_at", Timestamp, default="clock_timestamp()"),
     optional("damage", sa.Text),
+    required("recorded", sa.Integer, default="0"),
 )
 
 involvements = sa.Table(
@@ -111,6 +112,7 @@ involvements = sa.Table(
     required("is_inferred", sa.Boolean),
     optional("possession_id", sa.SmallInteger),
     optional("receiver_record_id", sa.Integer),
+    required("traits", sa.Integer, default="0"),
 )
 
 possessions = sa.Table(
@@ -160,13 +162,15 @@ appearances = sa.Table(
     required("is_starter", sa.Boolean),
     required("minutes", sa.Double),
     optional("shirt_number", sa.SmallInteger),
-    optional("formation_position", sa.Text),
-    optional("role", sa.Text),
-    optional("mean_x", sa.REAL),
-    optional("mean_width", sa.REAL),
+    required("position", sa.Text),
     optional("minutes_in_possession", sa.REAL),
     optional("minutes_out_of_possession", sa.REAL),
     optional("provider_rating", sa.Double),
+    # These are null in a match that an older release built, until it is built again.
+    optional("detailed_position", sa.Text),
+    optional("position_minutes", ARRAY(sa.REAL)),
+    optional("first_seq", sa.Integer),
+    optional("last_seq", sa.Integer),
     sa.Index(None, "player_record_id"),
 )
 

@@ -1,4 +1,4 @@
-"""Imported odds, ratings and prices. Rows are kept under their own names, matched or not."""
+"""Imported odds, ratings, prices and positions. Rows keep their own names, matched or not."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
@@ -40,6 +40,18 @@ outside_figures = sa.Table(
     optional("player_record_id", sa.Integer),
     optional("candidates", sa.Text),
     optional("path", sa.Text),
+    optional("position", sa.Text),
+    optional("detailed_position", sa.Text),
+)
+
+# What the imported positions come to, for each provider's record of a player in each season.
+given_positions = sa.Table(
+    "given_positions",
+    metadata,
+    key("player_record_id", sa.Integer),
+    key("season", sa.Text),
+    required("position", sa.Text),
+    optional("detailed_position", sa.Text),
 )
 
 outside_aliases = sa.Table(

@@ -50,6 +50,7 @@ match_ratings = sa.Table(
     required("type_ids", ARRAY(sa.SmallInteger)),
     required("type_counts", ARRAY(sa.Integer)),
     required("type_values", ARRAY(sa.Double)),
+    optional("detailed_position", sa.Text),
 )
 
 
@@ -77,6 +78,7 @@ season_ratings = sa.Table(
     optional("shrunk_per90", sa.Double),
     optional("shrunk_error", sa.Double),
     optional("margin", sa.Double),
+    optional("detailed_position", sa.Text),
 )
 
 season_snapshots = sa.Table(

@@ -7,6 +7,7 @@ them survive. Changing a file here therefore takes a new revision.
 from touchline.core.vocabulary import Ending, KeeperAction, Possession, Restart, ShotOutcome, Type
 from touchline.models.markov.encoding import Absorbing, Direction, StateTeam
 from touchline.sql.catalogue import SchemaPart
+from touchline.sql.stat_columns import COMMENTS
 
 FOOTBALL = SchemaPart(
     __name__,
@@ -17,6 +18,7 @@ FOOTBALL = SchemaPart(
         "match_details.sql",
         "fits.sql",
         "ratings.sql",
+        "stats.sql",
         "ledger.sql",
         "outside.sql",
         "studies.sql",
@@ -33,4 +35,5 @@ FOOTBALL = SchemaPart(
         ShotOutcome,
         KeeperAction,
     ],
+    comments=COMMENTS,
 )

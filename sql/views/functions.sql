@@ -31,20 +31,6 @@ return store.type_name(store.action_type_id(id))
 create or replace function store.sharer_type_id(action_id integer) returns integer immutable parallel safe
 return case when action_id = ${Type.FOUL_COMMITTED} then ${Type.FOULED} else ${Type.BALL_RECEIVED} end;
 
--- For feeds without formations. Width is the mean distance from the pitch's long axis, so that a
--- winger who swaps flanks stays wide. The thresholds are fitted to Opta's formation slots.
-create or replace function store.position_by_location(role text, mean_x real, mean_width real)
-returns text immutable parallel safe
-return case
-    when role = 'goalkeeper' or role is null and mean_x < 17 then 'GK'
-    when role = 'defender' or role is null and mean_x < 42 then
-        case when mean_width >= 32 then 'FB' else 'CD' end
-    when role = 'forward' or role is null and mean_x >= 62 then
-        case when mean_width >= 28 then 'W' else 'ST' end
-    when mean_width >= 29 then 'W'
-    else 'CM'
-end;
-
 create or replace function store.versions_digest(match_ids integer[], built_ats timestamptz[])
 returns text stable
 return (

@@ -30,10 +30,13 @@ select
     s.goal_z,
     s.assist_seq,
     passer.player_id as assist_player_id,
-    passer.player as assist_player
+    passer.player as assist_player,
+    chance.xg,
+    chance.post_shot_xg
 from store.shots as s
 join store.involvements as i on (i.match_id, i.seq) = (s.match_id, s.seq)
 join store.sides as side on (side.match_id, side.is_home) = (s.match_id, i.is_home)
+left join store.shot_chances as chance on (chance.match_id, chance.seq) = (s.match_id, s.seq)
 left join store.player_names as shooter on shooter.record_id = i.player_record_id
 left join store.involvements as assist on (assist.match_id, assist.seq) = (s.match_id, s.assist_seq)
 left join store.player_names as passer on passer.record_id = assist.player_record_id;

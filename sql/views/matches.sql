@@ -126,19 +126,20 @@ select
     team.team_id,
     a.is_home,
     a.is_starter,
-    coalesce(
-        a.formation_position,
-        store.position_by_location(coalesce(a.role, player.role), a.mean_x, a.mean_width)
-    ) as position,
+    coalesce(given.position, a.position) as position,
     a.minutes,
     a.shirt_number,
     a.minutes_in_possession,
-    a.minutes_out_of_possession
+    a.minutes_out_of_possession,
+    case when given.position is null then a.detailed_position else given.detailed_position end as detailed_position,
+    a.position_minutes
 from store.appearances as a
 join store.matches as m using (match_id)
 join store.player_records as player on player.record_id = a.player_record_id
 join store.team_records as team
     on team.record_id = case when a.is_home then m.home_record_id else m.away_record_id end
+left join store.given_positions as given
+    on (given.player_record_id, given.season) = (a.player_record_id, m.season)
 where m.duplicate_of is null;
 
 create or replace view appearances as
@@ -154,7 +155,8 @@ select
     minutes,
     shirt_number,
     minutes_in_possession,
-    minutes_out_of_possession
+    minutes_out_of_possession,
+    detailed_position
 from store.placed_appearances
 join teams using (team_id)
 join players using (player_id);
@@ -174,30 +176,3 @@ select
     is_damage
 from store.findings
 join matches using (match_id);
-
--- Passes, long passes and crosses. Forward and backward are within 45 degrees of the long axis.
-create or replace view player_season_passing as
-select
-    competition,
-    season,
-    player_id,
-    (array['own', 'middle', 'final'])[third + 1] as third,
-    (array['right', 'centre', 'left'])[channel + 1] as channel,
-    store.direction_name(direction) as direction,
-    cast(sum(passes) as integer) as passes
-from (
-    select
-        competition,
-        season,
-        player_record_id,
-        cast(x >= 33.3 as integer) + cast(x >= 66.7 as integer) as third,
-        cast(y >= 33.3 as integer) + cast(y >= 66.7 as integer) as channel,
-        store.direction(x, y, end_x, end_y) as direction,
-        count(*) as passes
-    from store.involvements
-    join store.counted_matches using (match_id)
-    where type_id in (${Type.PASS}, ${Type.LONG_PASS}, ${Type.CROSS}) and not is_held
-    group by 1, 2, 3, 4, 5, 6
-) as by_record
-join store.player_records on record_id = player_record_id
-group by competition, season, player_id, by_record.third, by_record.channel, by_record.direction;

@@ -57,7 +57,8 @@ select
     r.unvalued,
     r.type_ids,
     r.type_counts,
-    r.type_values
+    r.type_values,
+    r.detailed_position
 from store.match_ratings as r
 join store.fits using (edition_id)
 join store.player_names as player on player.record_id = r.player_record_id
@@ -78,7 +79,8 @@ select
     minutes,
     metric,
     value,
-    unvalued
+    unvalued,
+    detailed_position
 from store.published_ratings;
 
 create or replace view player_match_type_ratings as
@@ -122,7 +124,8 @@ select
     shrunk_per90,
     shrunk_error,
     shrunk_per90 - margin as low,
-    shrunk_per90 + margin as high
+    shrunk_per90 + margin as high,
+    detailed_position
 from store.season_ratings
 join store.player_names as player on player.record_id = player_record_id
 join store.team_names as team on team.record_id = team_record_id;
@@ -185,6 +188,7 @@ select
     shrunk_per90,
     shrunk_error,
     low,
-    high
+    high,
+    detailed_position
 from player_season_ratings
 where position <> 'GK' and minutes > 0;

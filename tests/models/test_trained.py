@@ -16,7 +16,9 @@ def actions(count, **columns):
         "match_id": 1, "seq": np.arange(count), "player_record_id": 1, "period": 1,
         "clock_seconds": 9.0 * np.arange(count), "x": 50.0, "y": 50.0, "end_x": np.nan,
         "end_y": np.nan, "type_id": Type.PASS, "restart_id": 0, "ending_id": 0, "home_lead": 0,
-        "is_home": True, "is_successful": False,
+        "is_home": True, "is_successful": False, "traits": 0, "possession_id": 1,
+        "receiver_record_id": 0, "outcome_id": 0, "assist_seq": 0, "goal_y": np.nan,
+        "goal_z": np.nan,
     }  # fmt: skip
     return Actions(**{name: np.resize(column, count) for name, column in (usual | columns).items()})
 

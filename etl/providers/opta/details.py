@@ -1,12 +1,19 @@
-"""What Opta's events say of shots, goalkeepers and cards."""
+"""What Opta's events say of shots, goalkeepers, cards and the manner of each play."""
 
 import numpy as np
 
 from touchline.core.arrays import Integers, Mask, is_any
-from touchline.core.vocabulary import BAR_METRES, GOAL_METRES, KeeperAction, ShotOutcome
+from touchline.core.vocabulary import (
+    BAR_METRES,
+    GOAL_METRES,
+    KeeperAction,
+    Recorded,
+    ShotOutcome,
+    Trait,
+)
 from touchline.etl.feed import Event
 from touchline.etl.match.columns import EventColumns
-from touchline.etl.match.interpretation import Cards, Keeping, Shots
+from touchline.etl.match.interpretation import Box, Cards, Keeping, Shots, Traits, marked
 from touchline.etl.match.plays import MIDDLE, choose
 from touchline.etl.providers.opta.ids import EventType as E
 from touchline.etl.providers.opta.ids import Qualifier as Q
@@ -14,6 +21,19 @@ from touchline.etl.providers.opta.ids import Qualifier as Q
 # The goal on the scales of Q102 and Q103: from post to post, and from the ground to the bar.
 GOAL_WIDTH, GOAL_HEIGHT = 9.6, 38
 RELATED_SECONDS = 20  # the longest from an assist to its shot
+BOX = Box(from_x=83, half_width=28.9)
+_TRAIT_QUALIFIERS = {
+    Trait.THROUGH_BALL: Q.THROUGH_BALL,
+    Trait.CUT_BACK: Q.PULL_BACK,
+    Trait.BIG_CHANCE: Q.BIG_CHANCE,
+    Trait.FAST_BREAK: Q.FAST_BREAK,
+    Trait.FROM_CORNER: Q.FROM_CORNER,
+    Trait.FROM_FREE_KICK: Q.FROM_FREE_KICK,
+    Trait.VOLLEY: Q.VOLLEY,
+    Trait.ONE_ON_ONE: Q.ONE_ON_ONE,
+    Trait.MEANT_ASSIST: Q.MEANT_ASSIST,
+    Trait.OWN_WORK: Q.INDIVIDUAL_PLAY,
+}
 
 
 def number_of(event: Event) -> str:
@@ -85,3 +105,23 @@ def read_cards(events: EventColumns) -> Cards:
         is_dismissal=~has(Q.YELLOW_CARD),
         is_for_foul=has(Q.FOUL, Q.HANDBALL, Q.DIVE, Q.PROFESSIONAL_FOUL, Q.RELATED_EVENT),
     )
+
+
+def read_traits(events: EventColumns) -> Traits:
+    """How each pass and shot came about, and what kind of tackle or interception each was."""
+    kind, has = events.type, events.has
+    # A match may have no big chance, but a feed that judges shots says one of these of some.
+    is_judged = has(Q.BIG_CHANCE, Q.MEANT_ASSIST, Q.INDIVIDUAL_PLAY).any()
+    marks = {trait: has(qualifier) for trait, qualifier in _TRAIT_QUALIFIERS.items()} | {
+        Trait.JUDGED: is_judged & is_any(kind, E.MISS, E.POST, E.SHOT_STOPPED, E.GOAL),
+        Trait.BALL_WON: (kind == E.TACKLE) & (events.outcome == 1),
+        Trait.BLOCKED_PASS: kind == E.BLOCKED_PASS,
+        Trait.MISSED_LUNGE: kind == E.ATTEMPTED_TACKLE,
+        Trait.WITH_HANDS: (kind == E.PUNCH) | has(Q.KEEPER_THROW),
+    }
+    recorded = ~Recorded(0)
+    if not is_judged:
+        recorded &= ~(Recorded.BIG_CHANCES | Recorded.THROUGH_BALLS)
+    if E.BLOCKED_PASS not in kind:  # as in every match up to 2012
+        recorded &= ~Recorded.BLOCKED_PASSES
+    return Traits(marked(marks), recorded, BOX)

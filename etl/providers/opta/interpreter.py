@@ -21,7 +21,13 @@ from touchline.etl.match.plays import (
     in_play,
     pass_type,
 )
-from touchline.etl.providers.opta.details import number_of, read_cards, read_keeping, read_shots
+from touchline.etl.providers.opta.details import (
+    number_of,
+    read_cards,
+    read_keeping,
+    read_shots,
+    read_traits,
+)
 from touchline.etl.providers.opta.ids import KNOWN_QUALIFIERS, KNOWN_TYPES
 from touchline.etl.providers.opta.ids import EventType as E
 from touchline.etl.providers.opta.ids import Qualifier as Q
@@ -56,6 +62,7 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
         _stoppages(events),
         shots=read_shots(events),
         keeping=read_keeping(events),
+        traits=read_traits(events),
     )
 
 

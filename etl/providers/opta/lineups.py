@@ -7,50 +7,28 @@ from itertools import zip_longest
 import numpy as np
 
 from touchline.core.arrays import Floats, Mask, is_any
-from touchline.core.vocabulary import Position, Role
+from touchline.core.positions import DetailedPosition
 from touchline.etl.feed import PERIOD_STARTS, Event, MatchSheet
 from touchline.etl.match.columns import NOBODY, EventColumns
+from touchline.etl.match.formations import FORMATIONS
 from touchline.etl.match.interpretation import LEFT, RIGHT
 from touchline.etl.match.lineups import Lineups, MatchTime
 from touchline.etl.providers.opta.ids import EventType as E
 from touchline.etl.providers.opta.ids import Qualifier as Q
 
-# The positions of slots 2 to 11, by Q130. Wing-backs are full-backs; a number 10 behind one
-# striker and between two wingers is a midfielder.
-_SLOTS = {
-    "2": "FB FB CM CD CD W CM ST ST W",  # 442
-    "3": "FB FB CM CD CD CM CM ST ST CM",  # 41212
-    "4": "FB FB CM CD CD CM CM ST W W",  # 433
-    "5": "FB FB CM CD CD W CM ST CM W",  # 451
-    "6": "FB FB CM CD CD W CM ST ST W",  # 4411
-    "7": "FB FB CM CD CD W CM ST CM W",  # 4141
-    "8": "FB FB CM CD CD W CM ST CM W",  # 4231
-    "9": "FB FB CM CD CD CM CM ST W W",  # 4321
-    "10": "FB FB CD CD CD CM CM ST ST CM",  # 532
-    "11": "FB FB CD CD CD W CM ST CM W",  # 541
-    "12": "FB FB CD CD CD CM CM ST ST CM",  # 352
-    "13": "FB FB CD CD CD CM CM ST W W",  # 343
-    "14": "FB FB CM CD CD CD CM ST CM ST",  # 31312
-    "15": "FB FB CM CD CD W CM ST ST W",  # 4222
-    "16": "FB FB CD CD CD CM CM ST ST CM",  # 3511
-    "17": "FB FB CD CD CD CM CM ST W W",  # 3421
-    "18": "FB FB CD CD CD CM CM CM ST ST",  # 3412
-    "19": "FB FB CD CD CD CM CM ST ST CM",  # 3142
-    "20": "CM CM CD CD CD CM CM ST W W",  # 343 with a diamond
-    "21": "FB FB CM CD CD W CM ST ST W",  # 4132
-    "22": "FB FB CM CD CD W CM ST ST W",  # 4240
-    "23": "FB FB CM CD CD CM CM ST ST CM",  # 4312
-    "24": "CM CM CD CD CD CM CM ST W W",  # 3241
-    "25": "FB FB CD CD CD CM CM ST W W",  # 3331
-}
-FORMATIONS = {
-    formation: {str(slot): Position(name) for slot, name in enumerate(["GK", *names.split()], 1)}
-    for formation, names in _SLOTS.items()
+# The shapes that Q130 stands for, from 2 up.
+_SHAPES = """
+    442 41212 433 451 4411 4141 4231 4321 532 541 352 343 31312 4222 3511 3421 3412 3142 343d 4132
+    4240 4312 3241 3331
+"""
+# By Q130, and then by slot.
+SLOT_POSITIONS = {
+    str(id): {str(slot): position for slot, position in enumerate(FORMATIONS[shape], 1)}
+    for id, shape in enumerate(_SHAPES.split(), 2)
 }
 _FLANKS = {"2": RIGHT, "3": LEFT}  # by slot, in every formation
 _BENCH = "0"  # the slot of a substitute
-# Q44 is a number in a line-up and a word on a substitution.
-_ROLES = dict(zip("1234", Role, strict=True)) | {role.title(): role for role in Role}
+_STARTING_ROLES = ("1", "2", "3", "4")  # in Q44, where 5 is the bench
 # A card in a break counts at the start of the next period. Before the match is period 16.
 _BREAKS = {10: 2, 11: 3, 12: 4, 13: 5, 15: 0, 16: 0}
 _CHANGES = (
@@ -115,9 +93,11 @@ class _Team:
     is_home: bool
     unknown: Counter[str]
     has_starters: bool = False
-    positions: dict[str, Position] = field(default_factory=dict)  # by slot, in today's formation
+    positions: dict[str, DetailedPosition] = field(
+        default_factory=dict
+    )  # by slot, in today's formation
     # The positions of those who have gone off, until their substitutes come on.
-    vacated: list[Position | None] = field(default_factory=list)
+    vacated: list[DetailedPosition | None] = field(default_factory=list)
 
     def set_up(self, event: Event) -> None:
         """Name the squad, and start those who have a slot."""
@@ -126,10 +106,9 @@ class _Team:
             event, Q.SLOTS, Q.ROLES, Q.SHIRT_NUMBERS
         ):
             member = self.lineups.member(player_id, self.is_home)
-            member.role = _ROLES.get(role)
             member.shirt_number = int(shirt) if shirt.isdecimal() and len(shirt) < 4 else None
             # Without slots, a role shows a starter: the bench has a role number of its own.
-            is_starter = slot != _BENCH if slot else member.role is not None
+            is_starter = slot != _BENCH if slot else role in _STARTING_ROLES
             if is_starter:
                 self.lineups.start(player_id, self.is_home, self.positions.get(slot))
                 self.has_starters = True
@@ -153,8 +132,6 @@ class _Team:
         elif kind == E.PLAYER_OFF:
             self.vacated.append(self.lineups.substitute_off(player_id, self.is_home, at))
         elif kind == E.PLAYER_ON:
-            member = self.lineups.member(player_id, self.is_home)
-            member.role = _ROLES.get(event.qualifiers.get(Q.ROLES, ""), member.role)
             vacated = self.vacated.pop(0) if self.vacated else self._replace_retired(at)
             position = self.positions.get(event.qualifiers.get(Q.SLOT_TAKEN, ""), vacated)
             self.lineups.substitute_on(player_id, self.is_home, at, position)
@@ -165,7 +142,7 @@ class _Team:
         elif event.qualifiers.keys() & {Q.RED_CARD, Q.SECOND_YELLOW}:
             self.lineups.send_off(player_id, at)
 
-    def _replace_retired(self, at: float) -> Position | None:
+    def _replace_retired(self, at: float) -> DetailedPosition | None:
         """A substitute for whom nobody goes off takes the place of a player who retired."""
         for player_id in self.lineups.retired:
             member = self.lineups.members[player_id]
@@ -190,9 +167,9 @@ class _Team:
 
     def _adopt_formation(self, event: Event) -> None:
         formation = event.qualifiers.get(Q.FORMATION)
-        if formation and formation not in FORMATIONS:
+        if formation and formation not in SLOT_POSITIONS:
             self.unknown[f"formation {formation}"] += 1
-        self.positions = FORMATIONS.get(formation or "", {"1": Position.GK})
+        self.positions = SLOT_POSITIONS.get(formation or "", {"1": DetailedPosition.GK})
 
 
 def _player_entries(event: Event, *qualifiers: Q) -> list[tuple[str, ...]]:

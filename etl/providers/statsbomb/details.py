@@ -1,16 +1,17 @@
-"""What StatsBomb's events say of shots and goalkeepers."""
+"""What StatsBomb's events say of shots, goalkeepers and the manner of each play."""
 
 import numpy as np
 
 from touchline.core.arrays import is_any
-from touchline.core.vocabulary import GOAL_METRES, KeeperAction, ShotOutcome
+from touchline.core.vocabulary import GOAL_METRES, KeeperAction, Recorded, ShotOutcome, Trait
 from touchline.etl.match.columns import EventColumns
-from touchline.etl.match.interpretation import Keeping, Shots
+from touchline.etl.match.interpretation import Box, Keeping, Shots, Traits, marked
 from touchline.etl.match.plays import Plays, choose
-from touchline.etl.providers.statsbomb.ids import EventDetail, EventType, Id, ids_of
+from touchline.etl.providers.statsbomb.ids import FROM_COUNTER, EventDetail, EventType, Id, ids_of
 
 GOAL_LINE_X, GOAL_MIDDLE_Y = 120, 40
 METRES_PER_YARD = GOAL_METRES / 8  # the feed's unit
+BOX = Box(from_x=85, half_width=27.5)
 
 
 def read_shots(events: EventColumns, details: list[EventDetail]) -> Shots:
@@ -55,3 +56,27 @@ def read_keeping(plays: Plays, events: EventColumns, details: list[EventDetail])
         ]
     )
     return Keeping(action, ids_of(details, "outcome") != Id.FAIL, plays["x"], plays["y"])
+
+
+def read_traits(events: EventColumns, details: list[EventDetail]) -> Traits:
+    """How each pass and shot was struck, and what came of each tackle."""
+    technique, is_shot = ids_of(details, "technique"), events.type == EventType.SHOT
+    is_break = is_shot.copy()
+    is_break[is_shot] = [
+        shot.qualifiers.get("play_pattern", {}).get("id") == FROM_COUNTER
+        for shot in events.where(is_shot)
+    ]
+    is_won = is_any(ids_of(details, "outcome"), Id.WON, Id.SUCCESS_IN_PLAY, Id.SUCCESS_OUT)
+    is_punch = (events.type == EventType.KEEPER) & (ids_of(details, "type") == Id.PUNCH)
+    marks = {
+        Trait.THROUGH_BALL: (technique == Id.THROUGH_BALL) | [d.through_ball for d in details],
+        Trait.CUT_BACK: np.array([detail.cut_back for detail in details]),
+        Trait.FAST_BREAK: is_break,
+        Trait.VOLLEY: is_any(technique, Id.VOLLEY, Id.HALF_VOLLEY),
+        Trait.FIRST_TIME: np.array([detail.first_time for detail in details]),
+        Trait.ONE_ON_ONE: np.array([detail.one_on_one or detail.open_goal for detail in details]),
+        Trait.BALL_WON: (events.type == EventType.DUEL) & is_won,
+        Trait.BLOCKED_PASS: events.type == EventType.BLOCK,
+        Trait.WITH_HANDS: is_punch | (ids_of(details, "body_part") == Id.KEEPER_ARM),
+    }
+    return Traits(marked(marks), ~Recorded.BIG_CHANCES, BOX)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from touchline.core.arrays import Integers
-from touchline.core.vocabulary import Position
+from touchline.core.positions import DetailedPosition
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.interpretation import LEFT, RIGHT
 from touchline.etl.syntax.json_syntax import convert
@@ -45,6 +45,7 @@ class Id(IntEnum):
     """Sub-types, outcomes, body parts and cards share one series of ids."""
 
     LOST = 1
+    WON = 4
     RED_CARD = 5
     SECOND_YELLOW = 6
     YELLOW_CARD = 7
@@ -54,6 +55,8 @@ class Id(IntEnum):
     LOST_IN_PLAY = 13
     LOST_OUT = 14
     SUCCESS = 15
+    SUCCESS_IN_PLAY = 16
+    SUCCESS_OUT = 17
     COLLECTED = 25
     SWEEPER = 27
     PENALTY_SAVED = 29
@@ -70,12 +73,16 @@ class Id(IntEnum):
     KICK_OFF = 65
     RECOVERY = 66
     THROW_IN = 67
+    KEEPER_ARM = 69
     INJURY_CLEARANCE = 74
     PENALTY = 88
+    HALF_VOLLEY = 91
+    VOLLEY = 95
     BLOCKED = 96
     GOAL = 97
     POST = 99
     SAVED = 100
+    THROUGH_BALL = 108
     PENALTY_SAVED_TO_POST = 109
     SHOT_SAVED_TO_POST = 114
     SAVED_TO_POST = 116
@@ -83,14 +90,21 @@ class Id(IntEnum):
 
 KNOWN_TYPES = {*EventType, 5, 8, 17, 18, 24, 25, 28, 29, 33, 37, 40, 41}
 _POSITION_IDS = {
-    Position.GK: [1],
-    Position.CD: [3, 4, 5],
-    Position.FB: [2, 6, 7, 8],
-    Position.CM: [9, 10, 11, 13, 14, 15, 18, 19, 20],
-    Position.W: [12, 16, 17, 21],
-    Position.ST: [22, 23, 24, 25],
+    "GK": [1],
+    "CD": [3, 4, 5],
+    "LB": [6],
+    "RB": [2],
+    "LWB": [8],
+    "RWB": [7],
+    "DM": [9, 10, 11],
+    "CM": [13, 14, 15],
+    "AM": [18, 19, 20],
+    "LW": [16, 21],
+    "RW": [12, 17],
+    "ST": [22, 23, 24, 25],
 }
-POSITIONS = {id: position for position, ids in _POSITION_IDS.items() for id in ids}
+POSITIONS = {id: DetailedPosition(ours) for ours, ids in _POSITION_IDS.items() for id in ids}
+FROM_COUNTER = 6  # an event's play_pattern
 # By position id: the full-backs and wing-backs.
 FLANKS = {2: RIGHT, 7: RIGHT, 6: LEFT, 8: LEFT}
 # An event's own object is named after its type. These are the other objects on it.
@@ -117,12 +131,18 @@ class EventDetail(Struct):
     type: Reference = Reference()
     outcome: Reference = Reference()
     body_part: Reference = Reference()
+    technique: Reference = Reference()
     card: Reference = Reference()
     replacement: Reference = Reference()
     end_location: list[float] = []
     lineup: list[LineupEntry] = []
     key_pass_id: str | None = None
     cross: bool = False
+    cut_back: bool = False
+    through_ball: bool = False
+    first_time: bool = False
+    one_on_one: bool = False
+    open_goal: bool = False
     deflection: bool = False
     offensive: bool = False
     aerial_won: bool = False

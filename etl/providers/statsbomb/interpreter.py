@@ -3,7 +3,8 @@
 import numpy as np
 
 from touchline.core.arrays import Floats, Mask, is_any, latest
-from touchline.core.vocabulary import PASSES, Ending, Position, Restart, Type
+from touchline.core.positions import DetailedPosition
+from touchline.core.vocabulary import PASSES, Ending, Restart, Type
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.conventions import apply_conventions
@@ -24,7 +25,7 @@ from touchline.etl.match.plays import (
     length,
     pass_type,
 )
-from touchline.etl.providers.statsbomb.details import read_keeping, read_shots
+from touchline.etl.providers.statsbomb.details import read_keeping, read_shots, read_traits
 from touchline.etl.providers.statsbomb.ids import (
     FLANKS,
     KNOWN_TYPES,
@@ -46,7 +47,9 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     positions = convert(
         [objects.get("position", {}) for objects in events.qualifiers], list[Reference]
     )
-    is_in_goal = np.array([POSITIONS.get(position.id) == Position.GK for position in positions])
+    is_in_goal = np.array(
+        [POSITIONS.get(position.id) == DetailedPosition.GK for position in positions]
+    )
     plays = _classify(events, details, is_in_goal, sheet)
     keeping = read_keeping(plays, events, details)
     is_play = in_play(plays, events, sheet)
@@ -61,9 +64,16 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     flanks = np.array([FLANKS.get(position.id, 0.0) for position in positions])
     card = ids_of(details, "card")
     cards = Cards(card != 0, card != Id.YELLOW_CARD, events.type == EventType.FOUL_COMMITTED)
-    shots = read_shots(events, details)
     return Interpretation(
-        plays, lineups, cards, is_finished, unknown, flanks, shots=shots, keeping=keeping
+        plays,
+        lineups,
+        cards,
+        is_finished,
+        unknown,
+        flanks,
+        shots=read_shots(events, details),
+        keeping=keeping,
+        traits=read_traits(events, details),
     )
 
 

@@ -5,12 +5,30 @@ from collections import Counter
 import numpy as np
 
 from touchline.core.arrays import Floats, following, is_any, soonest
-from touchline.core.vocabulary import Ending, KeeperAction, Position, Restart, ShotOutcome, Type
+from touchline.core.positions import DetailedPosition
+from touchline.core.vocabulary import (
+    Ending,
+    KeeperAction,
+    Recorded,
+    Restart,
+    ShotOutcome,
+    Trait,
+    Type,
+)
 from touchline.etl.feed import MatchSheet
 from touchline.etl.match.checks import PLAYERS_A_SIDE
 from touchline.etl.match.columns import NOBODY, EventColumns
 from touchline.etl.match.conventions import apply_conventions, infer_recoveries
-from touchline.etl.match.interpretation import LEFT, RIGHT, Cards, Interpretation, Keeping, Shots
+from touchline.etl.match.interpretation import (
+    LEFT,
+    RIGHT,
+    Cards,
+    Interpretation,
+    Keeping,
+    Shots,
+    Traits,
+    marked,
+)
 from touchline.etl.match.involvements import infer_receptions_and_carries
 from touchline.etl.match.lineups import Lineups, MatchTime
 from touchline.etl.match.plays import (
@@ -28,16 +46,31 @@ from touchline.etl.match.plays import (
 )
 from touchline.etl.providers.via_kloppy.ids import EventType as E
 
+# kloppy's codes that name no flank, such as FB, are left out, and those players are placed by us.
 _POSITION_CODES = {
-    Position.GK: "GK",
-    Position.CD: "CB LCB RCB",
-    Position.FB: "FB LB RB WB LWB RWB",
-    Position.CM: "DM LDM CDM RDM CM LCM RCM AM CAM",
-    Position.W: "WM LM RM LAM RAM LW RW",
-    Position.ST: "ST LF RF",
+    "GK": "GK",
+    "CD": "CB LCB RCB",
+    "LB": "LB",
+    "RB": "RB",
+    "LWB": "LWB",
+    "RWB": "RWB",
+    "DM": "DM LDM CDM RDM",
+    "CM": "CM LCM RCM",
+    "AM": "AM CAM",
+    "LW": "LM LAM LW",
+    "RW": "RM RAM RW",
+    "ST": "ST LF RF",
 }
 _POSITIONS = {
-    code: position for position, codes in _POSITION_CODES.items() for code in codes.split()
+    code: DetailedPosition(ours)
+    for ours, codes in _POSITION_CODES.items()
+    for code in codes.split()
+}
+# Feeds differ in which of these they have. One that has them has some in every match.
+_RECORDED_IF_SEEN = {
+    Type.CROSS: Recorded.CROSSES,
+    Type.INTERCEPTION: Recorded.INTERCEPTIONS,
+    Type.CLEARANCE: Recorded.CLEARANCES,
 }
 _FLANKS = {"LB": LEFT, "LWB": LEFT, "RB": RIGHT, "RWB": RIGHT}
 OWN_BOX_X = 17
@@ -59,7 +92,15 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
     cards = Cards(events.type == E.CARD, events.has(*_DISMISSALS))
     is_finished = bool((is_whistle & (events.period == 2)).any())
     return Interpretation(
-        plays, lineups, cards, is_finished, Counter(), flanks, shots=_shots(events), keeping=keeping
+        plays,
+        lineups,
+        cards,
+        is_finished,
+        Counter(),
+        flanks,
+        shots=_shots(events),
+        keeping=keeping,
+        traits=_traits(events, plays),
     )
 
 
@@ -141,6 +182,18 @@ def _shots(events: EventColumns) -> Shots:
     outcome = choose([(events.has(outcome.name), outcome) for outcome in ShotOutcome])
     unknown = np.full(len(events), np.nan)
     return Shots(outcome, unknown, unknown)
+
+
+def _traits(events: EventColumns, plays: Plays) -> Traits:
+    recorded = Recorded.SHOT_OUTCOMES
+    for type_id, flag in _RECORDED_IF_SEEN.items():
+        if type_id in plays["type_id"]:
+            recorded |= flag
+    if E.CARRY in events.type:
+        recorded |= Recorded.CARRIES
+    if E.MISCONTROL in events.type:
+        recorded |= Recorded.MISCONTROLS
+    return Traits(marked({Trait.WITH_HANDS: events.has("PUNCH", "HAND_PASS")}), recorded)
 
 
 def _keeping(events: EventColumns) -> Keeping:

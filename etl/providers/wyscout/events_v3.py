@@ -57,11 +57,15 @@ _FOULS = {
 }
 # By primary or secondary type.
 _TAGS = {
+    "assist": Tag.ASSIST,
+    "shot_assist": Tag.KEY_PASS,
     "conceded_goal": Tag.GOAL,
+    "counterattack": Tag.COUNTER_ATTACK,
     "fairplay": Tag.FAIR_PLAY,
     "interception": Tag.INTERCEPTION,
     "own_goal": Tag.OWN_GOAL,
     "sliding_tackle": Tag.SLIDING_TACKLE,
+    "through_pass": Tag.THROUGH_BALL,
 }
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum, StrEnum
 
-from touchline.core.vocabulary import Position
+from touchline.core.positions import DetailedPosition
 
 
 class EventType(IntEnum):
@@ -54,6 +54,8 @@ class Tag(StrEnum):
 
     GOAL = "101"
     OWN_GOAL = "102"
+    ASSIST = "301"
+    KEY_PASS = "302"
     LEFT_FOOT = "401"
     RIGHT_FOOT = "402"
     HEAD_OR_BODY = "403"
@@ -61,6 +63,7 @@ class Tag(StrEnum):
     LOST = "701"
     NEUTRAL = "702"
     WON = "703"
+    THROUGH_BALL = "901"
     FAIR_PLAY = "1001"
     MISSED_BALL = "1302"
     INTERCEPTION = "1401"
@@ -69,6 +72,7 @@ class Tag(StrEnum):
     YELLOW_CARD = "1702"
     SECOND_YELLOW = "1703"
     ACCURATE = "1801"
+    COUNTER_ATTACK = "1901"
     BLOCKED = "2101"
 
 
@@ -89,19 +93,27 @@ _ZONE_CODES = "gb gbr gc gl glb gr gt gtl gtr obr ol olb or ot otl otr pbr pl pl
 GOAL_ZONES = {str(tag): code for tag, code in enumerate(_ZONE_CODES.split(), 1201)}
 KNOWN_SUB_TYPES = {*SubType, 51, 83, 84, 86, 90}
 KNOWN_TAGS = {*Tag, *DRIBBLE_TAGS, *GOAL_ZONES} | {
-    *["201", "301", "302", "601", "602", "801", "802", "901"],
-    *["1101", "1102", "1301", "1501", "1802", "1901", "2001"],
+    *["201", "601", "602", "801", "802"],
+    *["1101", "1102", "1301", "1501", "1802", "2001"],
 }
 PERIODS = {"1H": 1, "2H": 2, "E1": 3, "E2": 4, "P": 5}
 # Version 3 says where a player stood. A number at the end, as in RCB3, counts his line.
 _POSITION_CODES = {
-    Position.GK: "GK",
-    Position.CD: "CB LCB RCB",
-    Position.FB: "LB RB LWB RWB",
-    Position.CM: "DMF LDMF RDMF LCMF RCMF AMF",
-    Position.W: "LW RW LAMF RAMF LWF RWF",
-    Position.ST: "CF SS",
+    "GK": "GK",
+    "CD": "CB LCB RCB",
+    "LB": "LB",
+    "RB": "RB",
+    "LWB": "LWB",
+    "RWB": "RWB",
+    "DM": "DMF LDMF RDMF",
+    "CM": "LCMF RCMF",
+    "AM": "AMF",
+    "LW": "LW LAMF LWF",
+    "RW": "RW RAMF RWF",
+    "ST": "CF SS",
 }
 POSITIONS = {
-    code: position for position, codes in _POSITION_CODES.items() for code in codes.split()
+    code: DetailedPosition(ours)
+    for ours, codes in _POSITION_CODES.items()
+    for code in codes.split()
 }

@@ -27,7 +27,12 @@ from touchline.etl.match.plays import (
     mirror,
     pass_type,
 )
-from touchline.etl.providers.wyscout.details import read_cards, read_keeping, read_shots
+from touchline.etl.providers.wyscout.details import (
+    read_cards,
+    read_keeping,
+    read_shots,
+    read_traits,
+)
 from touchline.etl.providers.wyscout.ids import (
     DRIBBLE_TAGS,
     FOULS,
@@ -96,6 +101,7 @@ def interpret(events: EventColumns, sheet: MatchSheet) -> Interpretation:
         repairs=repairs,
         shots=read_shots(events),
         keeping=read_keeping(events),
+        traits=read_traits(events),
     )
 
 

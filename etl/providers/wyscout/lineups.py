@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from touchline.core.arrays import Mask
-from touchline.core.vocabulary import Position
+from touchline.core.positions import DetailedPosition
 from touchline.etl.feed import PERIOD_STARTS, Event, MatchSheet
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.lineups import Lineups, MatchTime
@@ -56,7 +56,7 @@ def read_lineups(events: EventColumns, sheet: MatchSheet, is_dismissal: Mask) ->
     return lineups
 
 
-def _positions(events: EventColumns) -> dict[str | None, Position | None]:
+def _positions(events: EventColumns) -> dict[str | None, DetailedPosition | None]:
     """By player, the position that most of his events give him."""
     counts = Counter(
         (event.provider_player_id, str(player.get("position")).rstrip("345"))

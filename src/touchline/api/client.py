@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Client(
-    Curation[Rows], Queries[Rows], Scouting[Rows], Evidence[Rows], Imports[Rows], Pressure[Rows]
+    Curation[Rows], Imports[Rows], Queries[Rows], Scouting[Rows], Evidence[Rows], Pressure[Rows]
 ):
     """Football's calls, with the database's and the other sports' under names of their own."""
 

@@ -149,11 +149,6 @@ class Curation(Pipeline[Rows]):
                 export(fetch(connection, query("alias_draft")), Path(draft))
         return self._ask(fetch, "select * from unlinked order by kind desc, alias, candidate")
 
-    def _refit(self, command: str) -> RunReport:
-        from touchline.jobs.fitting.plan import FitRequest
-
-        return self._run(command, [], FitRequest())
-
 
 def _words(given: Sequence[object] | str) -> list[object]:
     if not isinstance(given, str):

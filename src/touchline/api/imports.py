@@ -1,17 +1,20 @@
-"""Bringing in what the feeds lack: odds, outside ratings, prices, and facts about clubs."""
+"""Bringing in what the feeds lack: odds, outside ratings, prices, positions and more."""
 
 from __future__ import annotations
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from touchline.api.base import Api, File, Rows
+from touchline.api.base import File, Rows
+from touchline.api.pipeline import Pipeline
 from touchline.core.errors import OptionError
 from touchline.core.names import season_name
 from touchline.sql.queries import query
 from touchline.sql.results import fetch
+from touchline.sql.schema import writing
 
 if TYPE_CHECKING:
     from kloppy.domain import EventDataset
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
 DecimalMark = Literal[".", ","]
 
 
-class Imports(Api[Rows]):
+class Imports(Pipeline[Rows]):
     """Each reads CSV, xlsx or Parquet. `decimal` is the decimal mark, if a file leaves doubt."""
 
     def import_odds(self, *paths: File, decimal: DecimalMark | None = None) -> Imported:
@@ -94,6 +97,27 @@ class Imports(Api[Rows]):
         options = ImportOptions(source, season, competition, columns or {}, decimal)
         return import_figures(self.engine, Path(file), "price", options)
 
+    def import_positions(
+        self,
+        file: File,
+        *,
+        source: str | None = None,
+        season: str | None = None,
+        competition: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Imported:
+        """Your own positions for players, which overrule the feed's, and then a refit.
+
+        The options are those of `import_ratings`. A row without a season holds for every season.
+        """
+        from touchline.etl.imports.figures import ImportOptions
+        from touchline.jobs.imports import import_figures
+
+        options = ImportOptions(source, season, competition, columns or {})
+        imported = import_figures(self.engine, Path(file), "position", options)
+        self._refit("import")
+        return imported
+
     def import_clubs(self, file: File, decimal: DecimalMark | None = None) -> int:
         """Squad values, rivals, attendances and coaches' first days. Returns how many facts."""
         from touchline.jobs.imports import import_clubs
@@ -104,7 +128,8 @@ class Imports(Api[Rows]):
         """Who the imported names are, as kind, alias, team and same_as. Returns how many."""
         from touchline.jobs.imports import import_aliases
 
-        return import_aliases(self.engine, Path(file))
+        with self._refitting_if_positions_change():
+            return import_aliases(self.engine, Path(file))
 
     def unmatched(self, sources: Sequence[str] | None = None) -> Rows:
         """The imported names, of these `sources` or of all, that found no player or team."""
@@ -117,7 +142,21 @@ class Imports(Api[Rows]):
         return self._ask(fetch, query("odds_coverage"))
 
     def forget(self, source: str) -> str:
-        """Remove a source's ratings and prices, or a division's odds. Returns its full name."""
+        """Remove what a source gave, or a division's odds. Returns its full name."""
         from touchline.jobs.imports import forget
 
-        return forget(self.engine, source)
+        with self._refitting_if_positions_change():
+            return forget(self.engine, source)
+
+    @contextmanager
+    def _refitting_if_positions_change(self) -> Iterator[None]:
+        """Ratings and percentiles depend on positions, and on nothing else that is imported."""
+
+        def given() -> set[object]:
+            with writing(self.engine) as connection:
+                return set(connection.exec_driver_sql("table store.given_positions"))
+
+        before = given()
+        yield
+        if given() != before:
+            self._refit("import")

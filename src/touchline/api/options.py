@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Amount = float | str  # 25_000_000, or "25m"
 Day = date | str  # a date, or "2030-06-30"
+Positions = Sequence[str] | str  # codes of either set, as ["DM", "W"] or "DM,W"
 T = TypeVar("T")
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
@@ -47,7 +48,7 @@ def items(given: Sequence[T] | str) -> list[T | str]:
 
 
 def player_filters(
-    position: str | None,
+    position: Positions | None,
     competition: str | None,
     min_age: float | None,
     max_age: float | None,

@@ -57,8 +57,8 @@ class Pipeline(Api[Rows]):
     ) -> RunReport:
         """Fit the models to the stored matches, and rate the players: all, or only one `pool`'s.
 
-        A `metric` limits it to that metric's model. Naming xt, xg or vaep trains it, and from then
-        on every run rates new matches by it. `retrain` makes those three learn afresh.
+        A `metric` limits it to that metric's model. Naming xt or vaep trains it, and from then on
+        every run rates new matches by it. `retrain` makes those two, and xg, learn afresh.
         """
         from touchline.jobs.fitting.plan import FitRequest
 
@@ -86,6 +86,11 @@ class Pipeline(Api[Rows]):
         longest = health.MAX_AGE if max_age is None else duration(max_age, "--max-age")
         with reading(self.engine) as connection:
             return health.problems(connection, longest)
+
+    def _refit(self, command: str) -> RunReport:
+        from touchline.jobs.fitting.plan import FitRequest
+
+        return self._run(command, [], FitRequest())
 
     def _run(
         self,

@@ -8,6 +8,7 @@ from typing import Any
 from touchline.analytics import rankings
 from touchline.analytics.rankings import Detail
 from touchline.api.base import Api, File, Rows
+from touchline.api.options import Positions
 from touchline.core.results import ResultSet
 from touchline.models.metrics import DEFAULT_METRIC
 from touchline.sql.results import fetch_read_only
@@ -19,7 +20,7 @@ class Queries(Api[Rows]):
 
     def top(
         self,
-        position: str | None = None,
+        position: Positions | None = None,
         *,
         metric: str = DEFAULT_METRIC,
         competition: str | None = None,

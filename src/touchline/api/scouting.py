@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from touchline.api.base import Api, Rows
-from touchline.api.options import Amount, Day, amount, items, player_filters
+from touchline.api.options import Amount, Day, Positions, amount, items, player_filters
 from touchline.models.metrics import DEFAULT_METRIC
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class Scouting(Api[Rows]):
         passes: bool = False,
         physique: bool = False,
         weights: Mapping[str, float | str] | None = None,
-        position: str | None = None,
+        position: Positions | None = None,
         competition: str | None = None,
         min_age: float | None = None,
         max_age: float | None = None,
@@ -70,7 +70,7 @@ class Scouting(Api[Rows]):
         self,
         *,
         by: Literal["value", "wage"] = "value",
-        position: str | None = None,
+        position: Positions | None = None,
         competition: str | None = None,
         min_age: float | None = None,
         max_age: float | None = None,

@@ -15,12 +15,24 @@ if TYPE_CHECKING:
     from touchline.jobs.imports import Imported
 
 commands = typer.Typer(
-    help="Import odds, outside ratings, prices, and matches through kloppy.", no_args_is_help=True
+    help="Import odds, outside ratings, prices, positions, and matches through kloppy.",
+    no_args_is_help=True,
 )
 
 File = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="CSV or xlsx.")]
 Decimal = Annotated[
     Literal[".", ","] | None, typer.Option(help="The decimal mark, where the file leaves doubt.")
+]
+Source = Annotated[
+    str | None,
+    typer.Option(help="By default the file's name. Name an earlier source to replace its rows."),
+]
+Competition = Annotated[
+    str | None, typer.Option(help="Say that every row is a player of this competition.")
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=HEADING", help="Where to find a field, as in name=Spieler."),
 ]
 MAX_LISTED = 15
 
@@ -63,22 +75,12 @@ def kloppy(
 def figures(
     context: typer.Context,
     file: File,
-    source: Annotated[
-        str | None,
-        typer.Option(
-            help="By default the file's name. Name an earlier source to replace its rows."
-        ),
-    ] = None,
+    source: Source = None,
     season: Annotated[
         str | None, typer.Option(help="Such as 2017/18, unless the file has a season column.")
     ] = None,
-    competition: Annotated[
-        str | None, typer.Option(help="Say that every row is a player of this competition.")
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FIELD=HEADING", help="Where to find a field, as in rating=Note."),
-    ] = None,
+    competition: Competition = None,
+    column: Columns = None,
     decimal: Decimal = None,
     format: FormatOption = OutputFormat.TABLE,
 ) -> None:
@@ -101,6 +103,27 @@ commands.command("prices", help="Market values, wages and the ends of contracts.
 
 
 @commands.command()
+def positions(
+    context: typer.Context,
+    file: File,
+    source: Source = None,
+    season: Annotated[
+        str | None, typer.Option(help="Such as 2017/18. By default, every season.")
+    ] = None,
+    competition: Competition = None,
+    column: Columns = None,
+    format: FormatOption = OutputFormat.TABLE,
+) -> None:
+    """Your own positions for players, which overrule the feed's."""
+    columns = common.pairs(column, "--column")
+    with common.working(context) as db:
+        imported = db.import_positions(
+            file, source=source, season=season, competition=competition, columns=columns
+        )
+    _report(imported, db.unmatched(imported.sources), "player", format)
+
+
+@commands.command()
 def clubs(context: typer.Context, file: File, decimal: Decimal = None) -> None:
     """Squad values, rivals, attendances and coaches' first days, for `touchline pressure`."""
     log.info("Facts taken: %d.", common.connect(context).import_clubs(file, decimal))
@@ -120,7 +143,7 @@ def aliases(context: typer.Context, file: File) -> None:
 
 @commands.command()
 def forget(context: typer.Context, source: str) -> None:
-    """Remove a source's ratings and prices, or a division's odds."""
+    """Remove a source's ratings, prices or positions, or a division's odds."""
     log.info("Removed %s.", common.connect(context).forget(source))
 
 

@@ -67,7 +67,7 @@ def fit(
     context: typer.Context,
     metric: Annotated[
         str | None,
-        typer.Option(help="Fit only its model. xt, xg and vaep are first trained in this way."),
+        typer.Option(help="Fit only its model. xt and vaep are first trained in this way."),
     ] = None,
     pool: PoolOption = None,
     retrain: Annotated[

@@ -42,6 +42,11 @@ def soonest(is_marked: Array) -> Integers:
     return len(is_marked) - 1 - latest(is_marked[::-1])[::-1]
 
 
+def pair(match_id: Integers, number: Integers) -> Integers:
+    """One number for both, in order of match and then of `number`, such as a seq or a player."""
+    return (match_id.astype(np.int64) << 32) | number
+
+
 def find_sorted(known: Integers, wanted: Integers) -> Integers:
     """The index of each of `wanted` in `known`, which is in rising order, or else len(known).
 

@@ -1,6 +1,6 @@
 """The words that feeds, models and tables share. The numbers are stored, so they never change."""
 
-from enum import IntEnum, StrEnum
+from enum import IntEnum, IntFlag, StrEnum
 
 
 class Type(IntEnum):
@@ -94,6 +94,52 @@ class KeeperAction(IntEnum):
     PUNCH = 3
     SWEEP = 4
     LEAVES_LINE = 5  # a claim, a punch or a sweep, in a feed that does not say which
+
+
+class Trait(IntFlag):
+    """What else is known of an involvement, beside its type. An involvement may have several."""
+
+    IN_BOX = 1 << 0  # the opponents' penalty area
+    ENDS_IN_BOX = 1 << 1
+    # Of a pass, and of the shot that it set up.
+    THROUGH_BALL = 1 << 2
+    CUT_BACK = 1 << 3
+    # Of a shot.
+    JUDGED = 1 << 4  # its feed says which shots are big chances
+    BIG_CHANCE = 1 << 5
+    FAST_BREAK = 1 << 6
+    FROM_CORNER = 1 << 7
+    FROM_FREE_KICK = 1 << 8
+    VOLLEY = 1 << 9
+    FIRST_TIME = 1 << 10
+    ONE_ON_ONE = 1 << 11  # only the keeper to beat, or not even him
+    MEANT_ASSIST = 1 << 12  # the passer meant to set it up
+    OWN_WORK = 1 << 13  # the shooter made the chance himself
+    # Of defending.
+    BALL_WON = 1 << 14  # a tackle after which his side had the ball
+    BLOCKED_PASS = 1 << 15  # an interception that only got in the ball's way
+    MISSED_LUNGE = 1 << 16  # a failed tackle on a man who was not dribbling past
+    WITH_HANDS = 1 << 17  # a keeper's punch or throw
+
+
+class Recorded(IntFlag):
+    """What a match's feed tells. A statistic that needs something else is unknown, and not 0."""
+
+    DETAILS = 1 << 0  # traits, assists and who was on the pitch, which older releases did not keep
+    SHOT_OUTCOMES = 1 << 1
+    GOAL_MOUTH = 1 << 2
+    BIG_CHANCES = 1 << 3
+    THROUGH_BALLS = 1 << 4
+    CROSSES = 1 << 5
+    CARRIES = 1 << 6
+    MISCONTROLS = 1 << 7
+    TACKLE_OUTCOMES = 1 << 8
+    INTERCEPTIONS = 1 << 9
+    BLOCKED_PASSES = 1 << 10
+    BLOCKED_SHOTS = 1 << 11
+    CLEARANCES = 1 << 12
+    CLAIMS = 1 << 13
+    SWEEPS = 1 << 14
 
 
 class Position(StrEnum):

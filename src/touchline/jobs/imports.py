@@ -1,4 +1,4 @@
-"""Import odds, outside ratings, prices and the aliases for their names."""
+"""Import odds, outside ratings, prices, positions and the aliases for their names."""
 
 import logging
 from collections.abc import Sequence
@@ -15,12 +15,13 @@ from touchline.core.errors import TouchlineError
 from touchline.core.names import pick
 from touchline.etl.documents import Rejection, find_files, printable
 from touchline.etl.imports.clubs import read_club_facts
-from touchline.etl.imports.figures import ImportOptions, Kind, read_figures
+from touchline.etl.imports.figures import ANY_SEASON, ImportOptions, Kind, read_figures
 from touchline.etl.imports.matching import alias_key, match_imports
 from touchline.etl.imports.odds import read_odds
 from touchline.etl.tabular.formats import TableFormat
 from touchline.etl.tabular.reader import read_tables
 from touchline.sql.database import upsert
+from touchline.sql.queries import query
 from touchline.sql.schema import writing
 from touchline.sql.tables.outside import (
     club_facts,
@@ -88,9 +89,13 @@ def import_figures(engine: sa.Engine, path: Path, kind: Kind, options: ImportOpt
         years = {row.year for row in stored if competition in (None, row.competition)}
         table = {"kind": kind, "competition": competition or ""}
         for row in rows:
-            if row["season_year"] is None and len(years) != 1:
-                raise TouchlineError(f"{path}: does not say which season it is of; give --season")
-            row |= table | {"season_year": row["season_year"] or min(years)}
+            if row["season_year"] is None:
+                if kind != "position" and len(years) != 1:
+                    raise TouchlineError(
+                        f"{path}: does not say which season it is of; give --season"
+                    )
+                row["season_year"] = ANY_SEASON if kind == "position" else min(years)
+            row |= table
         is_renewed = outside_figures.c.season_year.in_({row["season_year"] for row in rows})
         earlier = outside_figures.select().filter_by(**table).where(is_renewed)
         source = options.source or _source_of(path, rows, connection.execute(earlier).all())
@@ -186,13 +191,14 @@ def import_clubs(engine: sa.Engine, path: Path, decimal: str | None = None) -> i
 
 
 def forget(engine: sa.Engine, source: str) -> str:
-    """Remove a source's ratings and prices, or a division's odds. Returns its name."""
+    """Remove a source's ratings, prices and positions, or a division's odds. Returns its name."""
     columns = outside_figures.c.source, outside_results.c.division
     with writing(engine) as connection:
         sources = connection.scalars(sa.union(*map(sa.select, columns))).all()
         source = pick("source", source, sources)
         for column in columns:
             connection.execute(sa.delete(column.table).where(column == source))
+        connection.execute(query("give_positions"))
     return source
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import sqlalchemy as sa
 
-from touchline.core.arrays import Array, Floats, Integers, find_sorted
+from touchline.core.arrays import Array, Floats, Integers, find_sorted, pair
 from touchline.core.vocabulary import Result, Type
 from touchline.models.markov.settings import ModelSettings
 from touchline.models.markov.values import earned
@@ -73,7 +73,7 @@ class MatchRater:
             if not rows:
                 return
             appearances = dict(zip(names, zip(*rows, strict=True), strict=True))
-            keys = _key(
+            keys = pair(
                 np.array(appearances["match_id"]), np.array(appearances["player_record_id"])
             )
             read_earnings = self._markov_earnings if self.is_markov else self._trained_earnings
@@ -129,15 +129,10 @@ class MatchRater:
             connection.execute(table.insert().from_select(table.c.keys(), copied))
 
 
-def _key(match_id: Integers, player_record_id: Integers) -> Integers:
-    """One number for an appearance, in order of match and then of player."""
-    return (match_id.astype(np.int64) << 32) | player_record_id
-
-
 def _sums(keys: Integers, earnings: _Earnings) -> Iterator[tuple[str, dict[str, object]]]:
     """Each metric, with the columns of store.match_ratings that hold its sums for these `keys`."""
     # What nobody did goes to a spare row at the end.
-    row = find_sorted(keys, _key(earnings.match_id, earnings.player_record_id))
+    row = find_sorted(keys, pair(earnings.match_id, earnings.player_record_id))
     rows = len(keys) + 1
     cell = row * _TYPE_IDS + earnings.type_id
 

@@ -19,7 +19,8 @@ MATCHES_AT_ONCE = 100  # so that memory does not grow with the pool
 # The planner would take tables that have just been filled for empty ones.
 _ANALYZE = """
     analyze store.deliveries, store.matches, store.appearances, store.player_records,
-        store.team_records, store.aliases, store.competition_records, store.provider_pools
+        store.team_records, store.aliases, store.competition_records, store.provider_pools,
+        store.given_positions
 """
 
 
@@ -31,20 +32,39 @@ def refit(
         relink(connection)
         connection.commit()
         tasks, pools = plan_fits(connection, request)
+        is_abandoned = fits.c.pool.not_in(pools) & fits.c.edition_id.is_not(None)
+        if not (tasks or connection.scalar(sa.select(sa.exists().where(is_abandoned)))):
+            return []
+        if _match_imports(connection):
+            tasks, _ = plan_fits(connection, request)  # a new player may have an imported position
         connection.commit()
         if tasks:
-            _make_drafts(engine, tasks, progress)
-        has_no_pool = fits.c.pool.not_in(pools) & fits.c.edition_id.is_not(None)
-        abandoned = connection.execute(fits.delete().where(has_no_pool)).rowcount
-        if tasks or abandoned:
-            _publish(connection, tasks)
+            _make_drafts(engine, connection, tasks, progress)
+        connection.execute(fits.delete().where(is_abandoned))
+        _publish(connection, tasks)
     return tasks
 
 
-def _make_drafts(engine: sa.Engine, tasks: list[FitTask], progress: Progress) -> None:
-    """Fit and rate side by side, and note each task's fit_id and edition_id."""
+def _match_imports(connection: sa.Connection) -> bool:
+    """Match whatever is imported to the new matches and players. Returns whether anything is."""
+    imported = (outside_results, outside_figures)
+    if not any(connection.scalar(table.select().limit(1)) for table in imported):
+        return False
+    from touchline.etl.imports.matching import match_imports  # which loads pandas
+
+    match_imports(connection)
+    return True
+
+
+def _make_drafts(
+    engine: sa.Engine, publishing: sa.Connection, tasks: list[FitTask], progress: Progress
+) -> None:
+    """Fit and rate side by side, and note each task's fit_id and edition_id.
+
+    Meanwhile the statistics are counted in the transaction that is `publishing`, which stays open.
+    """
     # These load SciPy, which is slow to import, and a night without a new match needs none.
-    from touchline.jobs.fitting import markov, trained
+    from touchline.jobs.fitting import markov, stats, trained
     from touchline.jobs.fitting.match_ratings import MatchRater
 
     for task in tasks:
@@ -69,7 +89,10 @@ def _make_drafts(engine: sa.Engine, tasks: list[FitTask], progress: Progress) ->
         connection.exec_driver_sql(_ANALYZE)
     threads = ThreadPoolExecutor(THREADS)
     try:
-        for done, ratings in enumerate(threads.map(fit_and_start_rating, tasks), 1):
+        started = zip(tasks, threads.map(fit_and_start_rating, tasks), strict=True)
+        for done, (task, ratings) in enumerate(started, 1):
+            if task.model == "xg":
+                stats.count_matches(publishing, task)
             for rating in ratings:
                 rating.result()
             progress("Fitting", done, len(tasks))
@@ -79,6 +102,8 @@ def _make_drafts(engine: sa.Engine, tasks: list[FitTask], progress: Progress) ->
 
 def _publish(connection: sa.Connection, tasks: list[FitTask]) -> None:
     """Point readers at the drafts, drop what they replace, and sum the seasons."""
+    from touchline.jobs.fitting.stats import sum_seasons  # which loads SciPy
+
     for task in tasks:
         of_this_model = fits.delete().filter_by(pool=task.pool, model=task.model)
         connection.execute(of_this_model.where(fits.c.fit_id != task.fit_id))
@@ -88,9 +113,4 @@ def _publish(connection: sa.Connection, tasks: list[FitTask]) -> None:
         )
     for step in ("sweep", "rate_seasons", "snapshot"):
         connection.execute(query(step))
-
-    imported = (outside_results, outside_figures)
-    if any(connection.scalar(table.select().limit(1)) for table in imported):
-        from touchline.etl.imports.matching import match_imports  # which loads pandas
-
-        match_imports(connection)
+    sum_seasons(connection)

@@ -12,21 +12,11 @@ from touchline.sql.actions import read_actions
 from touchline.sql.copy import Ragged, copy_columns
 from touchline.sql.tables.fits import action_values, trained_fits
 
-MOST_MATCHES = 3000  # the latest, which bounds the memory that training takes
-
-# Not by our ids, which depend on the order of loading.
-_IN_ORDER = sa.text("""
-    select match_id from store.counted_matches
-    where match_id = any(:match_ids)
-    order by kickoff_at, provider, provider_match_id
-""")
-
 
 def train(engine: sa.Engine, task: FitTask) -> int:
-    """Train the task's model on its latest matches, and store it. Returns the fit_id."""
+    """Train the task's model on its `training_ids`, and store it. Returns the fit_id."""
     with engine.begin() as connection:
-        in_order = connection.scalars(_IN_ORDER, {"match_ids": task.match_ids}).all()
-        batches = read_actions(connection, in_order[-MOST_MATCHES:])
+        batches = read_actions(connection, task.training_ids, task.model)
         try:
             learned = trainer_of(task.model).train(batches)
         except TouchlineError as error:
@@ -42,7 +32,7 @@ def value_actions(engine: sa.Engine, task: FitTask, fit_id: int) -> None:
         done = connection.scalars(sa.select(action_values.c.match_id).filter_by(fit_id=fit_id))
         pending = sorted(set(task.match_ids) - set(done))
         learned = connection.scalar(sa.select(trained_fits.c.learned).filter_by(fit_id=fit_id))
-        for actions in read_actions(connection, pending):
+        for actions in read_actions(connection, pending, task.model):
             for metric, valued in trainer_of(task.model).rate(learned, actions).items():
                 _store(connection, fit_id, metric, actions, valued)
 

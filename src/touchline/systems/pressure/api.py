@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from touchline.api.base import Api, File, Rows
-from touchline.api.options import Amount, Day, player_filters
+from touchline.api.options import Amount, Day, Positions, player_filters
 from touchline.sql.schema import reading
 from touchline.systems.pressure.vocabulary import WITHIN_NOISE
 
@@ -63,7 +63,7 @@ class Pressure(Api[Rows]):
         self,
         player: str | int,
         *,
-        position: str | None = None,
+        position: Positions | None = None,
         competition: str | None = None,
         min_age: float | None = None,
         max_age: float | None = None,

@@ -1,0 +1,1 @@
+"""The usual football statistics: what each means, and how it is counted."""
