@@ -6,7 +6,7 @@ WORKERS := --numprocesses 2 --dist loadfile --no-loadscope-reorder
 # Only what is imported gets compiled, and then once rather than by every command.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-quick test-install test-lowest lint format install dictionary bench fuzz
+.PHONY: demo test test-quick test-install test-lowest lint format install dictionary defaults bench fuzz
 
 demo: .venv/installed
 	$(BIN)/touchline demo
@@ -46,7 +46,11 @@ dictionary: install
 	$(BIN)/touchline demo --teams 2 > /dev/null
 	$(BIN)/touchline --demo db dictionary > docs/dictionary.md
 
-BENCHMARKS := ingest feeds nightly scale checks models validation rating pressure passes hockey basketball
+# The coefficients that Touchline ships, for positions and for xG.
+defaults: install
+	$(BIN)/python -m benchmarks.defaults
+
+BENCHMARKS := ingest feeds nightly scale checks models stats validation rating pressure passes hockey basketball
 bench:
 	$(MAKE) --keep-going $(BENCHMARKS:%=bench-%)
 

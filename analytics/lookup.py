@@ -11,6 +11,7 @@ from touchline.core.names import MAX_LISTED, closest, pick, pick_season, words
 from touchline.core.positions import Chosen, chosen_positions
 from touchline.core.vocabulary import Position
 from touchline.models.metrics import METRICS
+from touchline.sql.queries import query
 
 FEWEST_MATCHES_TO_RANK = 5
 NOTHING_RATED = "nothing is rated yet; run `touchline run PATH` first"
@@ -66,6 +67,14 @@ def rated_metric(connection: sa.Connection, wanted: str) -> str:
             f"nothing is rated by {wanted!r}; run `touchline fit --metric {wanted}`"
         )
     raise TouchlineError(f"nothing is rated by {wanted!r}; there are: {', '.join(rated)}")
+
+
+def rated_seasons(connection: sa.Connection) -> Sequence[sa.Row[Any]]:
+    """Each competition's rated seasons, with the one played last at the end.
+
+    A row has its competition, season, season_year and last_day, and whether it `is_league`.
+    """
+    return connection.execute(query("seasons")).all()
 
 
 def rows_within(

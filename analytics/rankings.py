@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 import sqlalchemy as sa
 
@@ -13,7 +13,9 @@ from touchline.analytics.lookup import (
     rated_metric,
     rows_within,
 )
+from touchline.analytics.player_stats import every_stat, usual_stats
 from touchline.core.errors import TouchlineError
+from touchline.core.names import pick_season
 from touchline.core.results import ResultSet
 from touchline.core.vocabulary import OUTFIELD
 from touchline.models.stats.regulars import FEWEST_TEAM_MATCHES
@@ -25,7 +27,7 @@ from touchline.sql.results import fetch
 MINUTES_FLOOR = 450
 SHARE_OF_TEAM_MINUTES = 0.5
 
-Detail = Literal["season", "type", "match"]
+Detail = Literal["season", "type", "match", "stats", "percentiles"]
 
 _SEASONS = sa.text("""
     select competition, season, pool, sum(count(*)) over (partition by pool) as pool_size
@@ -84,42 +86,63 @@ def top(
     )
 
 
+_OWN_SEASONS = sa.text(
+    "select distinct season from player_season_ratings where player_id = :player_id"
+)
+_STATS = {"stats": usual_stats, "percentiles": every_stat}
 _PLAYER_QUERIES: dict[Detail, str] = {
     "season": """
         select
             player, team, position, competition, season, metric, matches, team_matches, minutes,
-            total, per90, shrunk_per90, low, high
+            total, per90, shrunk_per90, low, high, detailed_position
         from player_season_ratings
-        where player_id = :player_id and metric = :metric
+        where player_id = :player_id and metric = :metric and season = any(:seasons)
         order by season, competition, team
     """,
     "type": """
         select player, team, competition, season, metric, type, involvements, total, per90
         from player_season_type_ratings
-        where player_id = :player_id and metric = :metric
+        where player_id = :player_id and metric = :metric and season = any(:seasons)
         order by season, competition, team, per90 desc
     """,
     "match": """
         select
             player, cast(r.kickoff_at at time zone 'UTC' as date) as date, home_team, away_team,
-            home_goals, away_goals, position, r.minutes, metric, value, match_id
+            home_goals, away_goals, position, r.minutes, metric, value, match_id, goals, assists,
+            xg, xa
         from player_match_ratings as r
         left join matches using (match_id)
-        where player_id = :player_id and metric = :metric
+        left join (
+            select match_id, player_id, goals, assists, xg, xa from player_match_stats
+        ) as stats using (match_id, player_id)
+        where player_id = :player_id and metric = :metric and r.season = any(:seasons)
         order by r.kickoff_at
     """,
 }
 
 
 def player(
-    connection: sa.Connection, name: str | int, metric: str, by: Detail = "season"
-) -> ResultSet:
-    """A player's ratings, with a row for each season, type of involvement or match.
+    connection: sa.Connection,
+    name: str | int,
+    metric: str,
+    details: Sequence[Detail],
+    season: str | None = None,
+) -> dict[str, ResultSet]:
+    """A table for each of the `details` of a player: of his ratings, or of his statistics.
 
-    `total` and `value` are in goals, and `per90` in goals per 90 minutes.
+    A rating's `total` and `value` are in goals, and its `per90` in goals per 90 minutes.
     """
-    if by not in _PLAYER_QUERIES:
-        raise TouchlineError(f"by must be one of {', '.join(_PLAYER_QUERIES)}")
+    if not set(details) <= set(get_args(Detail)):
+        raise TouchlineError(f"by must be one of {', '.join(get_args(Detail))}")
     metric = rated_metric(connection, metric)
     player_id = find_player(connection, name)
-    return fetch(connection, _PLAYER_QUERIES[by], player_id=player_id, metric=metric)
+    seasons = list(connection.scalars(_OWN_SEASONS, {"player_id": player_id}))
+    seasons = pick_season(str(season), seasons) if season else seasons
+
+    def table(detail: Detail) -> ResultSet:
+        if detail in _STATS:
+            return _STATS[detail](connection, player_id, season)
+        query = _PLAYER_QUERIES[detail]
+        return fetch(connection, query, player_id=player_id, metric=metric, seasons=seasons)
+
+    return {detail: table(detail) for detail in details}

@@ -11,10 +11,8 @@ from touchline.core.names import pick, pick_season
 from touchline.core.vocabulary import TYPE_NAMES
 from touchline.sql.copy import read_columns
 from touchline.sql.frames import frame
+from touchline.sql.queries import query
 
-# A season is a league if its median team plays more than this share of the most that any plays.
-# In a knockout the middling team plays about half as often as the finalists.
-LEAGUE_EVENNESS = 0.6
 SEASON = ["competition", "season"]
 
 _MATCHES = """
@@ -89,9 +87,8 @@ def rated_matches(connection: sa.Connection) -> pd.DataFrame:
     matches["earlier_matches"] = sides.groupby("team_id").cumcount().groupby(level=0).min()
     matches["pool_size"] = matches.groupby("pool").pool.transform("size")
 
-    team_matches = sides.value_counts().groupby(SEASON)
-    is_league = team_matches.median() > LEAGUE_EVENNESS * team_matches.max()
-    return matches.join(is_league.rename("is_league"), on=SEASON)
+    is_league = frame(connection, query("seasons")).set_index(SEASON).is_league
+    return matches.join(is_league, on=SEASON)
 
 
 def leagues_if_any(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,22 +1,26 @@
 """What the benchmarks share: a scratch server, timed commands, and figures beside targets."""
 
+import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
+import psycopg2
 import sqlalchemy as sa
 
-from support.database import Database
+from support.database import TOUCHLINE, Database
 from support.real_data import DATA, wyscout_league
 from touchline.sql.address import plain_url
 from touchline.sql.server.embedded import EmbeddedServer
 
 PEER = [".venv-socceraction/bin/python", Path(__file__).with_name("socceraction_jobs.py")]
+NIGHTS = 3
 
 
 class Bench:
@@ -25,6 +29,7 @@ class Bench:
         self.server = EmbeddedServer(folder / "home")
         self.databases = 0
         self.misses = 0
+        self.full_load = None
 
     def new_database(self):
         """An empty one, on a server with nothing left to write from the one before."""
@@ -46,6 +51,27 @@ class Bench:
         db.import_odds(DATA / "odds.tar.xz")
         db.import_ratings(DATA / "benchmarks" / "whoscored-epl-2017.csv", source="WhoScored")
         return db
+
+    def load_three_leagues(self):
+        """A new database, after one timed run of the command on Wyscout's 1,140 league matches."""
+        for league in ("England", "France", "Spain"):
+            feeds = wyscout_league(league, self.folder / "feeds")
+        url = self.new_database()
+        self.full_load = self.seconds([*TOUCHLINE, "run", feeds], url)
+        self.report("1,140 matches, files to ratings", self.full_load, "s")
+        return Database(sa.make_url(url))
+
+    def nights(self, db):
+        """The median seconds that ten new matches take, on top of `load_three_leagues`."""
+        world_cup, feeds = wyscout_league("World_Cup", self.folder / "cup"), self.folder / "feeds"
+        nights = []
+        for night in range(NIGHTS):
+            _deliver_ten_matches(world_cup, night, feeds)
+            nights.append(self.seconds([*TOUCHLINE, "run", feeds], db.url))
+        seconds = statistics.median(nights)
+        share = seconds / self.full_load
+        self.report("Ten new matches, as a share of the full load", share, at_most=0.25)
+        return seconds
 
     def seconds(self, command, url):
         start = time.perf_counter()
@@ -79,6 +105,31 @@ class Bench:
         verdict = f"  {'ok  ' if is_met else 'MISS'} target: {target}" if target else ""
         print(f"{name:<66} {figure:>9.4g} {unit:<5}{verdict}", flush=True)
         self.misses += not is_met
+
+
+def _deliver_ten_matches(source, night, folder):
+    """From the World Cup, which the stored leagues lack: their events and their sheets."""
+    matches = json.loads((source / "matches_World_Cup.json").read_text())[
+        10 * night : 10 * night + 10
+    ]
+    ids = {match["wyId"] for match in matches}
+    events = json.loads((source / "events_World_Cup.json").read_text())
+    (folder / f"matches_{night}.json").write_text(json.dumps(matches))
+    (folder / f"events_{night}.json").write_text(
+        json.dumps([e for e in events if e["matchId"] in ids])
+    )
+
+
+def milliseconds(url, query):
+    """The median of five times that a query takes, each on a new connection. It must find rows."""
+    times = []
+    for _ in range(5):
+        with closing(psycopg2.connect(url)) as connection, connection.cursor() as cursor:
+            start = time.perf_counter()
+            cursor.execute(query)
+            assert cursor.fetchall()
+            times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times)
 
 
 def _watch(command, url, others, interval):

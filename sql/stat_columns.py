@@ -6,7 +6,7 @@ A .sql file names one of the `FRAGMENTS` as, for example, ${player.totals}.
 from collections.abc import Iterable, Iterator, Mapping
 
 from touchline.core.positions import DetailedPosition
-from touchline.models.stats.players import FAMILIES, GOALKEEPING, PLAYER_STATS
+from touchline.models.stats.players import FAMILY_OF, GOALKEEPING, PLAYER_STATS
 from touchline.models.stats.statistic import Count, Formula, Rate, Statistic
 from touchline.models.stats.teams import TEAM_STATS
 
@@ -40,9 +40,8 @@ def _literal(text: str) -> str:
 
 def _definitions() -> Iterator[str]:
     """The rows of the view `stats`."""
-    stats = [(family, stat) for family, each in FAMILIES.items() for stat in each]
-    for place, (family, stat) in enumerate(stats, 1):
-        texts = ", ".join(map(_literal, (stat.name, stat.label, family, stat.meaning)))
+    for place, (name, stat) in enumerate(PLAYER_STATS.items(), 1):
+        texts = ", ".join(map(_literal, (name, stat.label, FAMILY_OF[name], stat.meaning)))
         yield f"({place}, {texts}, {isinstance(stat, Rate)}, {stat.is_bad})"
 
 

@@ -88,7 +88,7 @@ def _content(connection: sa.Connection, metric: str, matches: pd.DataFrame) -> d
         "team_effects": evidence.team_effects(connection, metric, matches.pool.iloc[0]),
         "data": {
             "types": ["overall", *by_type.columns],
-            "positions": players.POSITION_NAMES,
+            "positions": players.PEER_NAMES,
             "results": _results(matches),
             "players": players.pages(profiles, by_type, played, _player_maps(values)),
         },

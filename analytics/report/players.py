@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from touchline.analytics import scope
-from touchline.analytics.scouting.profiles import KEY, Filters, Profiles
+from touchline.analytics.scouting.filters import Filters
+from touchline.analytics.scouting.profiles import KEY, Profiles
 from touchline.analytics.scouting.similarity import SimilarityOptions, neighbours
 from touchline.core.frames import records
 
@@ -17,7 +18,11 @@ POSITION_NAMES = {
     "W": "Wingers",
     "ST": "Strikers",
 }
-_FACTS = ["player", "team", "position", "age", "minutes", "foot", "height_cm", "market_value"]
+PEER_NAMES = POSITION_NAMES | {"DM": "Defensive midfielders", "AM": "Attacking midfielders"}
+_FACTS = [
+    *("player", "team", "position", "peer_group", "age", "minutes", "foot", "height_cm"),
+    "market_value",
+]
 _MAP_UNITS_PER_GOAL = 1000  # whole thousandths keep the file small, and report.js divides them back
 # The columns of the thesis's Tables 6.9 to 6.13.
 _ATTACKING = ["shot", "headed_shot", "pass", "long_pass", "cross", "ball_carry", "take_on"]
@@ -58,7 +63,7 @@ def pages(
     is_regular = profiles.regulars(None)
     ratings = by_type.copy()
     ratings.insert(0, "overall", players.per90)
-    percentiles = _percentiles(ratings, players.position, is_regular)
+    percentiles = _percentiles(ratings, players.peer_group, is_regular)
     rounded_ratings = ratings.to_numpy().round(3)
 
     page_of = {key: page for page, key in enumerate(_keys(players))}

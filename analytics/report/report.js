@@ -47,7 +47,7 @@ function sortBy(heading) {
 }
 
 function drawProfile(p) {
-  byId("peers").textContent = `Percentile among ${positions[p.position].toLowerCase()}; goals per 90.`;
+  byId("peers").textContent = `Percentile among ${positions[p.peer_group].toLowerCase()}; goals per 90.`;
   const order = [...types.keys()].sort((a, b) => !b - !a || p.ratings[b] - p.ratings[a]);
   byId("profile").replaceChildren(...order.map((index) => {
     const percentile = p.percentiles[index];

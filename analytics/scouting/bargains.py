@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
-from touchline.analytics.scouting.profiles import PRICES, SHOWN, Filters, Profiles, known_values
+from touchline.analytics.scouting.filters import PRICES, Filters
+from touchline.analytics.scouting.profiles import SHOWN, Profiles, admitted, known_values
 from touchline.analytics.studies import Answer
 from touchline.core.errors import TouchlineError
 
@@ -59,12 +60,12 @@ def bargains(
     regulars = profiles.players[profiles.regulars(min_minutes)]
     prices = known_values(profiles.players, _PRICE_COLUMN[by])
     players = regulars.loc[prices.index.intersection(regulars.index)]
-    by_position = [against_price(peers, by) for _, peers in players.groupby("position")]
+    by_position = [against_price(peers, by) for _, peers in players.groupby("peer_group")]
     if all(fitted.empty for fitted in by_position):
         raise TouchlineError(f"too few regulars in any position have a {by}")
     players = players.join(pd.concat(by_position), how="inner")
 
-    players = players[filters.admit(profiles.players).loc[players.index]]
+    players = players[admitted(profiles.players, filters).loc[players.index]]
     players = players.sort_values("surplus", ascending=False, kind="stable", ignore_index=True)
     rows = players.assign(rank=np.arange(1, len(players) + 1), price=by)[_COLUMNS]
     is_plain = filters == Filters() and min_minutes is None

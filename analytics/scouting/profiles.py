@@ -1,25 +1,22 @@
 """What a scout knows of each outfield player in a season: rating, profile, physique and price."""
 
-import operator
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from functools import partial
 
-import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics import scope
 from touchline.analytics.lookup import outfield_positions
+from touchline.analytics.scouting.filters import Filters, age_on, nobody_has
 from touchline.core.errors import TouchlineError
-from touchline.core.names import pick
+from touchline.core.frames import records
 from touchline.models.stats import regulars
 from touchline.sql.frames import frame
+from touchline.sql.queries import query
 
 KEY = ["player_id", *scope.SEASON]  # what one row of the profiles is
 # The columns that introduce a player in a list.
 SHOWN = ["player", "team", "competition", "season", "position", "age", "minutes"]
-PRICES = ["market_value", "wage", "contract_end"]
 # A column that is all null comes back without a type.
 _NUMBER_TYPES = {
     "height_cm": "float",
@@ -38,8 +35,8 @@ _IN_SCOPE = """
 _SPELLS = """
     select
         player_id, competition, season, team_id, player, team, position, detailed_position,
-        team_matches, r.minutes, r.minutes * per90 / 90 as total, birth_date, height_cm, weight_kg,
-        foot, last_kickoff_at
+        peer_group, team_matches, r.minutes, r.minutes * per90 / 90 as total, birth_date, height_cm,
+        weight_kg, foot, last_kickoff_at
     from outfield_ratings as r
     join players using (player_id)
     join (
@@ -58,54 +55,19 @@ _TYPES = f"""
     group by player_id, competition, season, team_id, type
 """
 _PASSING = f"select * from player_season_passing where {_IN_SCOPE}"
-# The season's own prices, or else the nearest season's. The 0.1 breaks a tie for the later one.
-_PRICES = """
-    select distinct on (player_id)
-        player_id, market_value, wage, contract_end, season_year as price_year
-    from player_prices
-    order by player_id, abs(season_year - :year - 0.1)
-"""
 
 
-@dataclass(frozen=True)
-class Filters:
-    """Who may be listed. A player is left out if the figure that a filter needs is unknown."""
-
-    position: Sequence[str] | str | None = None
-    competition: str | None = None
-    min_age: float | None = None
-    max_age: float | None = None
-    max_value: float | None = None
-    max_wage: float | None = None
-    contract_ends_by: date | None = None
-
-    def admit(self, players: pd.DataFrame) -> "pd.Series[bool]":
-        """Whether each row of Profiles.players passes every filter."""
-        is_in = pd.Series(True, players.index)
-        if self.position:
-            _, broad, detailed = outfield_positions(self.position)
-            is_in &= players.position.isin(broad) | players.detailed_position.isin(detailed)
-        if self.competition:
-            is_in &= players.competition == pick("league", self.competition, players.competition)
-        limits = [
-            ("age", operator.ge, self.min_age),
-            ("age", operator.le, self.max_age),
-            ("market_value", operator.le, self.max_value),
-            ("wage", operator.le, self.max_wage),
-            ("contract_end", operator.le, self.contract_ends_by),
-        ]
-        for column, is_within, limit in limits:
-            if limit is not None:
-                known = known_values(players, column)
-                is_in &= players.index.isin(known.index[is_within(known, limit)])
-        return is_in
+def admitted(players: pd.DataFrame, filters: Filters) -> "pd.Series[bool]":
+    """Whether each row of Profiles.players passes every filter."""
+    if filters.position:
+        outfield_positions(filters.position)  # to refuse goalkeepers, who have no profiles
+    return pd.Series(filters.admit(records(players)), players.index, dtype=bool)
 
 
 def known_values(players: pd.DataFrame, column: str) -> pd.Series:
     """The column without its unknown values. It raises if no player's is known."""
     if players[column].isna().all():
-        remedy = "see `touchline import prices`" if column in PRICES else "the feed does not say"
-        raise TouchlineError(f"no player's {column.replace('_', ' ')} is known; {remedy}")
+        raise nobody_has(column)
     return players[column].dropna()
 
 
@@ -121,8 +83,8 @@ def own_spells(
     `matches` is scope.rated_matches, and `season` narrows the rows. Cups are left out if he played
     in a league. A row has its pool, competition, season, team_id, minutes and is_league.
     """
-    query = _SPELLS.format(filter="player_id = :player_id")
-    spells = frame(connection, query, metric=metric, player_id=player_id)
+    his = _SPELLS.format(filter="player_id = :player_id")
+    spells = frame(connection, his, metric=metric, player_id=player_id)
     if spells.empty:
         raise TouchlineError("only outfield players who have played are compared; no goalkeepers")
     seasons = matches[[*scope.SEASON, "pool", "season_year", "is_league"]]
@@ -134,7 +96,7 @@ class Profiles:
     """The outfield players of one pool's season, whose `matches` are from scope.season_of.
 
     `spells` has a row for each player at each club. `players` has one for each player in each
-    league, under his last club, with his minutes, position, age, physique and PRICES, and his
+    league, under his last club, with his minutes, position, age, physique and prices, and his
     rating in goals per 90 minutes as `per90`. Every method's result has the index of `players`.
     """
 
@@ -149,8 +111,8 @@ class Profiles:
             )
         players = _merge_spells(self.spells)
         last_day = matches.kickoff_at.max().date()
-        players["age"] = [_age(born, last_day) for born in players.birth_date]
-        prices = frame(connection, _PRICES, year=int(matches.season_year.iloc[-1]))
+        players["age"] = players.birth_date.map(partial(age_on, last_day), na_action="ignore")
+        prices = frame(connection, query("nearest_prices"), year=int(matches.season_year.iloc[-1]))
         players = players.join(prices.set_index("player_id"), on="player_id")
         players = players.astype(_NUMBER_TYPES).reset_index()
         self.players = players.assign(pool=matches.pool.iloc[-1], metric=metric)
@@ -203,11 +165,11 @@ class Profiles:
         totals = totals.reindex(pd.MultiIndex.from_frame(self.players[KEY])).fillna(0)
         return totals.reset_index(drop=True).div(self.players.minutes / 90, axis=0)
 
-    def _fetch(self, query: str) -> pd.DataFrame:
+    def _fetch(self, sql: str) -> pd.DataFrame:
         seasons = self.matches[scope.SEASON].drop_duplicates()
         return frame(
             self.connection,
-            query,
+            sql,
             metric=self.metric,
             competitions=seasons.competition.tolist(),
             seasons=seasons.season.tolist(),
@@ -219,15 +181,7 @@ def _merge_spells(spells: pd.DataFrame) -> pd.DataFrame:
     by_player = spells.groupby(KEY, sort=False)
     players = by_player.last()
     players["minutes"] = by_player.minutes.sum()
-    positions = ["position", "detailed_position"]
+    positions = ["position", "detailed_position", "peer_group"]
     players[positions] = spells.sort_values("minutes", kind="stable").groupby(KEY)[positions].last()
     players["per90"] = 90 * by_player.total.sum() / players.minutes
     return players
-
-
-def _age(born: date | None, today: date) -> float:
-    """The age in whole years, or NaN if the date of birth is unknown."""
-    if born is None or pd.isna(born):
-        return np.nan
-    is_birthday_to_come = (today.month, today.day) < (born.month, born.day)
-    return today.year - born.year - is_birthday_to_come

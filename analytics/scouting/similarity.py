@@ -10,11 +10,11 @@ import sqlalchemy as sa
 
 from touchline.analytics import scope, team_impact
 from touchline.analytics.lookup import find_player, rated_metric
+from touchline.analytics.scouting.filters import PRICES, Filters
 from touchline.analytics.scouting.profiles import (
-    PRICES,
     SHOWN,
-    Filters,
     Profiles,
+    admitted,
     known_values,
     own_spells,
 )
@@ -161,7 +161,7 @@ def neighbours(
 
     ratings = by_type.sum(axis=1).to_numpy()
     ids = players.player_id.to_numpy()
-    is_listed = (is_regular & filters.admit(players)).to_numpy()
+    is_listed = (is_regular & admitted(players, filters)).to_numpy()
     pairs = []
     for target in np.flatnonzero(is_target):
         distance = _distances(z_scores, z_scores[target], used_weights)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from touchline.core.arrays import Floats, Integers
-from touchline.core.positions import DetailedPosition
+from touchline.core.positions import DetailedPosition, detailed_positions
 from touchline.etl.match.columns import NOBODY
 from touchline.etl.match.formations import FORMATIONS
 from touchline.etl.match.habits import habits
@@ -21,7 +21,7 @@ from touchline.etl.match.involvements import Involvements
 from touchline.etl.match.lineups import Member
 
 POSITIONS = list(DetailedPosition)
-GK, DM, CM, AM, LW, RW, ST = map(POSITIONS.index, ["GK", "DM", "CM", "AM", "LW", "RW", "ST"])
+GK, DM, CM, AM, LW, RW, ST = map(POSITIONS.index, detailed_positions("GK DM CM AM LW RW ST"))
 MIDFIELD = np.array([DM, CM, AM])
 # Of two forwards, one whose share of the take-ons is this far above his share of the headers is
 # a winger with a free role.

@@ -208,4 +208,4 @@ class Play:
         shots = np.flatnonzero(actions.assist_seq)
         wanted = pair(actions.match_id[shots], actions.assist_seq[shots])
         assists = find_sorted(pair(actions.match_id, actions.seq), wanted)
-        return np.bincount(assists, worth[shots], len(actions) + 1)[:-1]
+        return 1.0 * np.bincount(assists, worth[shots], len(actions) + 1)[:-1]

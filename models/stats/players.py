@@ -6,7 +6,15 @@ In each count, `play` describes the matches' actions and `by` sums them for each
 from collections.abc import Sequence
 
 from touchline.core.vocabulary import KeeperAction, Recorded, Restart, Trait, Type
-from touchline.models.stats.statistic import Amount, Count, Formula, Rate, Statistic, ratio
+from touchline.models.stats.statistic import (
+    Amount,
+    Count,
+    Formula,
+    Rate,
+    Statistic,
+    in_column_order,
+    ratio,
+)
 
 ANY_FEED = Recorded(0)
 
@@ -545,5 +553,5 @@ FAMILIES: dict[str, Sequence[Statistic]] = {
     "on the pitch": ON_THE_PITCH,
     "goalkeeping": GOALKEEPING,
 }
-# In the order of the views' columns. A view can only gain columns at its end.
-PLAYER_STATS = {stat.name: stat for family in FAMILIES.values() for stat in family}
+FAMILY_OF = {stat.name: family for family, stats in FAMILIES.items() for stat in stats}
+PLAYER_STATS = in_column_order(stat for family in FAMILIES.values() for stat in family)

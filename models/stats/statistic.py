@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,8 @@ class Statistic:
     label: str
     meaning: str
     is_bad: bool = field(default=False, kw_only=True)  # then fewer earns a higher percentile
+    # The database format that added it. A view can only gain columns at its end.
+    since: str = field(default="0012", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,11 @@ class Formula(Statistic):
 @dataclass(frozen=True)
 class Rate(Formula):
     """A Formula that does not grow with minutes, such as a share. It is not divided by them."""
+
+
+def in_column_order(stats: Iterable[Statistic]) -> dict[str, Statistic]:
+    """These statistics by name, in the order of the views' columns."""
+    return {stat.name: stat for stat in sorted(stats, key=lambda stat: stat.since)}
 
 
 def ratio(numerator: str, denominator: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from touchline.core.vocabulary import Recorded
 from touchline.models.stats.players import PLAYER_STATS
-from touchline.models.stats.statistic import Amount, Count, Rate, Statistic, ratio
+from touchline.models.stats.statistic import Amount, Count, Rate, Statistic, in_column_order, ratio
 
 
 def _for_and_against(stat: Statistic) -> list[Count]:
@@ -89,8 +89,6 @@ _OTHERS = [
     ),
 ]
 
-# In the order of the views' columns. A view can only gain columns at its end.
-TEAM_STATS: dict[str, Statistic] = {
-    stat.name: stat
-    for stat in [*(side for stat in _TWO_SIDED for side in _for_and_against(stat)), *_OTHERS]
-}
+TEAM_STATS = in_column_order(
+    [*(side for stat in _TWO_SIDED for side in _for_and_against(stat)), *_OTHERS]
+)

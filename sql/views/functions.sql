@@ -85,3 +85,7 @@ begin atomic
         select generate_series(1, cardinality(moves)), unnest(moves) as move, unnest(actors) as actor
     ) as packed;
 end;
+
+-- Whom a player is ranked against. A central midfielder's peers play as deep as he does.
+create or replace function store.peer_group(broad text, detailed text) returns text immutable parallel safe
+return case when broad = 'CM' then coalesce(detailed, broad) else broad end;

@@ -189,6 +189,7 @@ select
     shrunk_error,
     low,
     high,
-    detailed_position
+    detailed_position,
+    store.peer_group(position, detailed_position) as peer_group
 from player_season_ratings
 where position <> 'GK' and minutes > 0;

@@ -1,7 +1,3 @@
--- Whom a player is ranked against. A central midfielder's peers play as deep as he does.
-create or replace function store.peer_group(broad text, detailed text) returns text immutable parallel safe
-return case when broad = 'CM' then coalesce(detailed, broad) else broad end;
-
 create or replace view stats as
 select stat, label, family, meaning, is_rate, is_lower_better, place
 from (values ${player.definitions}) as defined (place, stat, label, family, meaning, is_rate, is_lower_better);

@@ -100,8 +100,9 @@ def build(*files, name="feed"):
     built.minutes_of = dict(
         zip(map(int, built.player_ids), built.appearances["minutes"], strict=True)
     )
-    built.position_of = dict(
-        zip(built.minutes_of, built.appearances["formation_position"], strict=True)
+    built.position_of = dict(zip(built.minutes_of, built.appearances["position"], strict=True))
+    built.detailed_position_of = dict(
+        zip(built.minutes_of, built.appearances["detailed_position"], strict=True)
     )
     built.checks = {finding.check_name for finding in built.findings}
     return built

@@ -21,6 +21,7 @@ CALLS = {
     "import kloppy": "import_kloppy",
     "import ratings": "import_ratings",
     "import prices": "import_prices",
+    "import positions": "import_positions",
     "import clubs": "import_clubs",
     "import aliases": "import_aliases",
     "import unmatched": "unmatched",
@@ -40,6 +41,7 @@ SPELLINGS = {
     ("model", "variables"): "context",
     ("import ratings", "column"): "columns",
     ("import prices", "column"): "columns",
+    ("import positions", "column"): "columns",
     ("validate", "metric"): "metrics",
     ("tune", "name"): "model",
     ("pressure replace", "name"): "player",
@@ -97,7 +99,17 @@ def test_options_may_be_written_as_on_the_command_line(rated):
     assert "--zones: give three" in rated.cli("model", "game", "--zones", "6,3", status=2).stderr
 
 
-@pytest.mark.parametrize("command", ["top", "status", "hockey games"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "top",
+        "status",
+        "hockey games",
+        "search --at-least goals=1",
+        "match 1",
+        "team 1",
+    ],
+)
 def test_a_quick_command_loads_neither_pandas_nor_scipy(rated, command, monkeypatch):
     monkeypatch.setenv("TOUCHLINE_DATABASE_URL", rated.url)
     timed = [sys.executable, "-X", "importtime", "-m", "touchline", *command.split()]

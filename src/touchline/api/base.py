@@ -55,3 +55,14 @@ class Api(Generic[Rows]):
         """The answer to `question`, from one read-only snapshot."""
         with reading(self.engine) as connection:
             return self._backend.as_rows(question(connection, *args, **kwargs))
+
+    def _ask_for_tables(
+        self,
+        question: Callable[Concatenate[sa.Connection, P], dict[str, ResultSet]],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> dict[str, Rows]:
+        """As `_ask`, for an answer of several tables."""
+        with reading(self.engine) as connection:
+            tables = question(connection, *args, **kwargs)
+        return {name: self._backend.as_rows(table) for name, table in tables.items()}

@@ -9,6 +9,7 @@ from touchline.api.evidence import Evidence
 from touchline.api.imports import Imports
 from touchline.api.queries import Queries
 from touchline.api.scouting import Scouting
+from touchline.api.stats import Stats
 from touchline.settings import Settings
 from touchline.systems.basketball.api import Basketball
 from touchline.systems.hockey.api import Hockey
@@ -20,7 +21,13 @@ if TYPE_CHECKING:
 
 
 class Client(
-    Curation[Rows], Imports[Rows], Queries[Rows], Scouting[Rows], Evidence[Rows], Pressure[Rows]
+    Curation[Rows],
+    Imports[Rows],
+    Queries[Rows],
+    Stats[Rows],
+    Scouting[Rows],
+    Evidence[Rows],
+    Pressure[Rows],
 ):
     """Football's calls, with the database's and the other sports' under names of their own."""
 

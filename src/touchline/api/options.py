@@ -1,16 +1,12 @@
 """Options that may be given as a value, or as the text that one would type after a command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from datetime import date, timedelta
-from typing import TYPE_CHECKING, TypeVar
+from datetime import UTC, date, datetime, timedelta
+from typing import TypeVar
 
+from touchline.analytics.scouting.filters import Filters
 from touchline.core.errors import OptionError
-
-if TYPE_CHECKING:
-    from touchline.analytics.scouting.profiles import Filters
 
 Amount = float | str  # 25_000_000, or "25m"
 Day = date | str  # a date, or "2030-06-30"
@@ -57,8 +53,6 @@ def player_filters(
     contract_ends_by: Day | None,
 ) -> Filters:
     """The options that say who may be listed, which several scouting calls share."""
-    from touchline.analytics.scouting.profiles import Filters
-
     return Filters(
         position=position,
         competition=competition,
@@ -71,9 +65,10 @@ def player_filters(
 
 
 def _day(given: Day, option: str) -> date:
-    import pandas as pd
+    from dateutil.parser import parse
 
     try:
-        return pd.Timestamp(given).date()
+        # What a date leaves out, such as the day of "June 2030", is the first.
+        return parse(str(given), default=datetime(1, 1, 1, tzinfo=UTC)).date()
     except ValueError:
         raise OptionError(option, f"{given!r} is not a date; write it as 2030-06-30") from None

@@ -45,18 +45,29 @@ class Queries(Api[Rows]):
         )
 
     def player(
-        self, name: str | int, *, metric: str = DEFAULT_METRIC, by: Detail = "season"
+        self,
+        name: str | int,
+        *,
+        metric: str = DEFAULT_METRIC,
+        by: Detail = "season",
+        season: str | None = None,
     ) -> Rows:
-        """One player's ratings, with a row for each season, involvement type or match."""
-        return self.player_tables(name, metric=metric, by=[by])[by]
+        """One player's ratings `by` season, involvement type or match, or his statistics.
+
+        "stats" gives the usual totals of each season, and "percentiles" a row for every statistic.
+        """
+        return self.player_tables(name, metric=metric, by=[by], season=season)[by]
 
     def player_tables(
-        self, name: str | int, *, metric: str = DEFAULT_METRIC, by: Sequence[Detail]
-    ) -> dict[Detail, Rows]:
+        self,
+        name: str | int,
+        *,
+        metric: str = DEFAULT_METRIC,
+        by: Sequence[Detail],
+        season: str | None = None,
+    ) -> dict[str, Rows]:
         """Several of `player`'s tables. They agree, even if a run publishes meanwhile."""
-        with reading(self.engine) as connection:
-            found = {detail: rankings.player(connection, name, metric, detail) for detail in by}
-        return {detail: self._backend.as_rows(rows) for detail, rows in found.items()}
+        return self._ask_for_tables(rankings.player, name, metric, by, season)
 
     def explain(
         self,

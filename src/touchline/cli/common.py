@@ -24,6 +24,10 @@ log = logging.getLogger("touchline")
 Limit = Annotated[int, typer.Option(min=1, help="How many.")]
 MetricOption = Annotated[str, typer.Option(help="rating, i11, i12, i21, i22, xt, xg or vaep.")]
 PlayerArgument = Annotated[str, typer.Argument(help="A name or part of one, or a player_id.")]
+Positions = Annotated[
+    str | None,
+    typer.Option(help="One or more of GK CD FB CM W ST, or LB RB LWB RWB DM 8 AM LW RW: W,AM."),
+]
 PoolOption = Annotated[str | None, typer.Option(help="Only this pool of matches, such as opta.")]
 CompetitionOption = Annotated[str | None, typer.Option(help="Its name, or part of it.")]
 SeasonOption = Annotated[

@@ -18,6 +18,7 @@ from touchline.cli import (
     queries,
     samples,
     scouting,
+    stats,
     status,
 )
 from touchline.cli.common import BAD_OPTION, FAILED, log
@@ -41,6 +42,7 @@ app.add_typer(pipeline.commands)
 app.add_typer(status.commands)
 app.add_typer(samples.commands)
 app.add_typer(queries.commands)
+app.add_typer(stats.commands)
 app.add_typer(scouting.commands)
 app.add_typer(evidence.commands)
 app.add_typer(pressure.commands, name="pressure")

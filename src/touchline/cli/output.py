@@ -12,15 +12,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from touchline.core import export
+from touchline.core.results import ResultSet
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from touchline.core.results import ResultSet
-
 MAX_PRINTED_ROWS = 1000
 PIPE_WIDTH = 10_000  # so that nothing wraps in a log or a pipe
-_DECIMALS = {"seconds": 1, "level": 2} | dict.fromkeys(
+_DECIMALS = {"seconds": 1, "level": 2, "rating": 3} | dict.fromkeys(
     [
         "minutes",
         "risk_minutes",
@@ -66,7 +65,7 @@ class MessageFormatter(logging.Formatter):
 
 
 def show(
-    table: "ResultSet", format: OutputFormat, title: str = "", shared: Sequence[str] = ()
+    table: ResultSet, format: OutputFormat, title: str = "", shared: Sequence[str] = ()
 ) -> None:
     """Print a table. For people, a `shared` column that has one value goes into the `title`."""
     if format != OutputFormat.TABLE and sys.stdout.isatty():
@@ -77,10 +76,52 @@ def show(
     elif format == OutputFormat.JSON:
         export.write_json(table, sys.stdout)
     else:
-        _print_table(table, title, shared)
+        _print_table(table, title, shared, decimals=4)
 
 
-def _print_table(table: "ResultSet", title: str, shared: Sequence[str]) -> None:
+def show_stats(
+    table: ResultSet, format: OutputFormat, title: str, shared: Sequence[str] = ()
+) -> None:
+    """As `show`. People get two decimals, the finer of two positions, and no empty column."""
+    if format != OutputFormat.TABLE:
+        show(table, format)
+        return
+    rows = table.records()
+    for row in rows:
+        if detailed := row.pop("detailed_position", None):
+            row["position"] = detailed
+    known = [name for name in table.columns if any(row.get(name) is not None for row in rows)]
+    columns = [name for name in known if name != "stat"]  # its label is beside it
+    _print_table(ResultSet(columns, [[row[c] for c in columns] for row in rows]), title, shared, 2)
+
+
+def turned(table: ResultSet, heading: str) -> ResultSet:
+    """For people, a wide table on its side. The values of the column `heading` head the columns."""
+    rows = table.records()
+    lines = [
+        [name, *(_readable(row[name], name, 2) for row in rows)]
+        for name in table.columns
+        if name != heading and any(row[name] is not None for row in rows)
+    ]
+    return ResultSet(["", *(row[heading] for row in rows)], lines)
+
+
+def show_for_programs(
+    tables: dict[str, ResultSet], format: OutputFormat, section: str | None, usual: str
+) -> None:
+    """Print the table named `section`. Without one, CSV has the `usual` table, and JSON has all."""
+    if section or format == OutputFormat.CSV:
+        show(tables[section or usual], format)
+        return
+    before = "{"
+    for name, table in tables.items():
+        sys.stdout.write(f'{before}"{name}": ')
+        show(table, format)
+        before = ","
+    print("}")
+
+
+def _print_table(table: ResultSet, title: str, shared: Sequence[str], decimals: int) -> None:
     from rich import box, console, text
     from rich import table as rich_table
 
@@ -91,14 +132,14 @@ def _print_table(table: "ResultSet", title: str, shared: Sequence[str]) -> None:
     columns, in_title = [], []
     for index, name in enumerate(table.columns):
         values = [row[index] for row in rows[:MAX_PRINTED_ROWS]]
-        cells = [_readable(value, name) for value in values]
+        cells = [_readable(value, name, decimals) for value in values]
         if name in shared and len(set(cells)) == 1:
             in_title.append(cells[0])
             continue
         is_number = any(type(value) in (int, float) for value in values)
         # As Text, so that brackets in a name are not read as markup.
         printed.add_column(
-            text.Text(name), justify="right" if is_number else "left", overflow="fold"
+            text.Text(for_terminal(name)), justify="right" if is_number else "left", overflow="fold"
         )
         columns.append(map(text.Text, cells))
     for row in zip(*columns, strict=True):
@@ -106,19 +147,20 @@ def _print_table(table: "ResultSet", title: str, shared: Sequence[str]) -> None:
 
     output = console.Console(width=None if sys.stdout.isatty() else PIPE_WIDTH)
     if title:
-        output.print(text.Text(": ".join(filter(None, [title, ", ".join(in_title)])), "bold"))
+        heading = ": ".join(filter(None, [title, ", ".join(in_title)]))
+        output.print(text.Text(for_terminal(heading), "bold"))
     output.print(printed if rows or not title else "none", "")
     if len(rows) > MAX_PRINTED_ROWS:
         log.warning("Only the first %d rows are shown; --format csv gives all.", MAX_PRINTED_ROWS)
 
 
-def _readable(value: Any, column: str) -> str:
+def _readable(value: Any, column: str, decimals: int) -> str:
     if value is None:
         return ""
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M}"
     if isinstance(value, float):
-        decimals = 0 if column.endswith("percentile") else _DECIMALS.get(column, 4)
+        decimals = 0 if column.endswith("percentile") else _DECIMALS.get(column, decimals)
         return f"{value:.2g}" if 0 < abs(value) < 5e-5 else f"{value:.{decimals}f}"
     return for_terminal(export.as_text(value)).replace("\n", " ")
 

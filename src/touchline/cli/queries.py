@@ -1,6 +1,5 @@
 """Commands that read."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,30 +7,18 @@ import typer
 
 from touchline.cli import common
 from touchline.cli.common import CompetitionOption, MetricOption, PlayerArgument, SeasonOption, log
-from touchline.cli.output import FormatOption, OutputFormat, show
+from touchline.cli.output import FormatOption, OutputFormat, show, show_stats, turned
 
 commands = typer.Typer()
 
 
-class Outfield(StrEnum):
-    """The positions that are ranked."""
-
-    CD = "CD"
-    FB = "FB"
-    CM = "CM"
-    W = "W"
-    ST = "ST"
-
-
-By = Literal["season", "type", "match"]
+By = Literal["season", "type", "match", "stats", "percentiles"]
 
 
 @commands.command()
 def top(
     context: typer.Context,
-    position: Annotated[
-        Outfield | None, typer.Option(case_sensitive=False, help="Goalkeepers are not ranked.")
-    ] = None,
+    position: common.Positions = None,
     competition: CompetitionOption = None,
     season: SeasonOption = None,
     min_minutes: Annotated[
@@ -64,16 +51,28 @@ def player(
     name: PlayerArgument,
     by: Annotated[
         By | None,
-        typer.Option(help="A row for each. By default seasons, and in a table types too."),
+        typer.Option(
+            help="Which table. By default stats, season and type; as CSV or JSON, season."
+        ),
     ] = None,
+    season: SeasonOption = None,
     metric: MetricOption = "rating",
     format: FormatOption = OutputFormat.TABLE,
 ) -> None:
-    """One player's ratings."""
-    usual: list[By] = ["season", "type"] if format == OutputFormat.TABLE else ["season"]
-    tables = common.asking(context).player_tables(name, metric=metric, by=[by] if by else usual)
+    """One player's statistics and ratings."""
+    usual: list[By] = ["stats", "season", "type"] if format == OutputFormat.TABLE else ["season"]
+    tables = common.asking(context).player_tables(
+        name, metric=metric, by=[by] if by else usual, season=season
+    )
+    shared = ["player", "team", "competition", "season", "metric"]
     for detail, table in tables.items():
-        show(table, format, f"By {detail}", ["player", "team", "competition", "season", "metric"])
+        if detail == "stats" and format == OutputFormat.TABLE:
+            show(turned(table, "season"), format, "Statistics")
+        elif detail == "percentiles":
+            about = [*shared, "position", "detailed_position", "minutes"]
+            show_stats(table, format, "Percentiles", about)
+        else:
+            show(table, format, f"By {detail}", shared)
 
 
 @commands.command()

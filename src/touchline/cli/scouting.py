@@ -12,6 +12,7 @@ from touchline.cli.common import (
     MetricOption,
     PlayerArgument,
     PoolOption,
+    Positions,
     SeasonOption,
 )
 from touchline.cli.output import FormatOption, OutputFormat, show_frame
@@ -19,7 +20,6 @@ from touchline.cli.output import FormatOption, OutputFormat, show_frame
 commands = typer.Typer()
 
 
-Positions = Annotated[str | None, typer.Option(help="CD, FB, CM, W or ST; or several, as in W,ST.")]
 Age = Annotated[int | None, typer.Option(help="In whole years, at the season's last match.")]
 Money = Annotated[str | None, typer.Option(metavar="AMOUNT", help="As in 7.5m.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="A date.")]

@@ -1,13 +1,11 @@
 """`touchline status`."""
 
-import sys
 from typing import Annotated, Literal
 
 import typer
 
 from touchline.cli import common
-from touchline.cli.output import FormatOption, OutputFormat, for_terminal, show
-from touchline.core.export import write_json
+from touchline.cli.output import FormatOption, OutputFormat, for_terminal, show, show_for_programs
 from touchline.core.results import ResultSet
 
 commands = typer.Typer()
@@ -40,22 +38,11 @@ def status(
     if max_age is not None:
         raise typer.BadParameter("it needs --check", param_hint="--max-age")
     tables = common.asking(context).status()
-    if section or format == OutputFormat.CSV:
-        show(tables[section or "freshness"], format)
-    elif format == OutputFormat.JSON:
-        _write_as_one_object(tables)
+    if section or format != OutputFormat.TABLE:
+        show_for_programs(tables, format, section, usual="freshness")
     else:
         for name, table in tables.items():
             show(table, format, name.title())
-
-
-def _write_as_one_object(tables: dict[str, ResultSet]) -> None:
-    before = "{"
-    for name, table in tables.items():
-        sys.stdout.write(f'{before}"{name}": ')
-        write_json(table, sys.stdout)
-        before = ","
-    print("}")
 
 
 def _show_problems(problems: list[str], format: OutputFormat) -> None:

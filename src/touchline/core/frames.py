@@ -20,5 +20,4 @@ def as_result_set(rows: pd.DataFrame) -> ResultSet:
 
 def records(rows: pd.DataFrame) -> list[dict[str, Any]]:
     """Each row as a dict of plain Python values, with None for whatever is missing."""
-    table = as_result_set(rows)
-    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+    return as_result_set(rows).records()

@@ -14,3 +14,7 @@ class ResultSet:
     columns: list[str]
     rows: Iterable[Sequence[Any]]
     type_oids: Sequence[int] = ()  # PostgreSQL's id for each column's type, if it is known
+
+    def records(self) -> list[dict[str, Any]]:
+        """Each row as a dict, by column."""
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -15,7 +15,7 @@ from touchline.cli.common import (
     log,
 )
 from touchline.cli.output import FormatOption, OutputFormat, show_frame
-from touchline.cli.scouting import Age, Day, Money, Positions
+from touchline.cli.scouting import Age, Day, Money
 from touchline.systems.shared.cli import Picture
 
 commands = typer.Typer()
@@ -65,7 +65,7 @@ def games(
 def replace(
     context: typer.Context,
     name: PlayerArgument,
-    position: Positions = None,
+    position: common.Positions = None,
     competition: CompetitionOption = None,
     min_age: Age = None,
     max_age: Age = None,

@@ -7,7 +7,8 @@ import pandas as pd
 import sqlalchemy as sa
 
 from touchline.analytics.lookup import find_player
-from touchline.analytics.scouting.profiles import KEY, Filters
+from touchline.analytics.scouting.filters import Filters
+from touchline.analytics.scouting.profiles import KEY
 from touchline.analytics.scouting.similarity import SimilarityOptions, similar
 from touchline.core.errors import TouchlineError
 from touchline.models.metrics import DEFAULT_METRIC
