@@ -188,6 +188,11 @@ def targets(folder):
             lambda path: figures.read_figures(path, "price", figures.ImportOptions()),
             prices,
         ),
+        "positions": file(
+            folder,
+            lambda path: figures.read_figures(path, "position", figures.ImportOptions()),
+            'Player,Team,Position,Season\nA B,X,Left-Back,17/18\nC,Y,"10, RW",\n',
+        ),
         "clubs": file(folder, clubs.read_club_facts, blocks("docs/pressure.md", "csv")[0]),
         "pairs": file(
             folder,

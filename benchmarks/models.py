@@ -15,22 +15,6 @@ STARTERS = """
     select avg(value) from player_match_ratings join appearances as a using (match_id, player_id)
     where metric = %(metric)s and a.is_starter group by is_home order by is_home desc
 """
-# The thresholds were chosen on the first half of these appearances, by date.
-POSITIONS = """
-    with judged as (
-        select
-            ntile(2) over (order by kickoff_at) as half,
-            formation_position as truth,
-            store.position_by_location(r.role, mean_x, mean_width) as by_location,
-            case r.role when 'defender' then 'CD' when 'forward' then 'ST' else 'CM' end as by_role
-        from store.appearances as a
-        join store.player_records as r on r.record_id = player_record_id
-        join matches using (match_id)
-        where formation_position <> 'GK' and r.role is not null and a.minutes > 20
-    )
-    select avg(cast(by_location = truth as integer)), avg(cast(by_role = truth as integer))
-    from judged where half = 2
-"""
 SEEDS = (2, 3, 4)  # the simulator was written against seed 1
 
 with benchmark() as bench:
@@ -43,9 +27,6 @@ with benchmark() as bench:
             bench.report(f"Ligue 1: mean {metric} of a starter, {side}", mean)
     error = max(largest_error(db, fit_id) for fit_id in db.column("select fit_id from fits"))
     bench.report("Ligue 1: largest error of V or Q", error, at_most=1e-8)
-    [(by_location, by_role)] = db.rows(POSITIONS)
-    bench.report("Ligue 1: position by role alone", by_role)
-    bench.report("Ligue 1: position by role and location", by_location, at_least=by_role)
 
     found = []
     for seed in SEEDS:

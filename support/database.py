@@ -11,6 +11,13 @@ from touchline.settings import Settings
 from touchline.sql.address import plain_url
 
 TOUCHLINE = [sys.executable, "-m", "touchline"]
+_STATISTICS = {
+    "player_match_stats": "kickoff_at, team, player",
+    "player_season_stats": "season, team, player",
+    "player_season_percentiles": "season, team, player, stat",
+    "team_match_stats": "kickoff_at, team",
+    "team_season_stats": "season, team",
+}
 
 
 def cli(*arguments, status=0, env=None, **options):
@@ -61,7 +68,15 @@ class Database(Touchline):
             order by 1, 2, 3, 5
         """)
 
+    def statistics(self):
+        """Each view of statistics, without our ids."""
+        for view, order in _STATISTICS.items():
+            yield self.sql(f"select * from {view} order by {order}").filter(regex="(?<!_id)$")
+
 
 def assert_same_ratings(one, other):
+    """And the same statistics."""
     assert len(one.ratings()) > 0
     pd.testing.assert_frame_equal(one.ratings(), other.ratings(), rtol=0, atol=1e-11)
+    for ours, theirs in zip(one.statistics(), other.statistics(), strict=True):
+        pd.testing.assert_frame_equal(ours, theirs, rtol=1e-9, atol=1e-11)

@@ -27,7 +27,7 @@ def test_commands_and_programs(db, feeds, page, monkeypatch):
     monkeypatch.chdir(feeds.parent)
     monkeypatch.setenv("TOUCHLINE_DATABASE_URL", db.url)
     db.run(feeds)
-    run_examples(db, page, {"NAME": db.top().player[0]})
+    run_examples(db, page, {"NAME": db.top().player[0], "TEAM": db.top().team[0]})
 
 
 @pytest.mark.slow
@@ -39,13 +39,18 @@ def test_the_scouts_pages(db, two_seasons, tmp_path, monkeypatch):
     winger = db.top("W", season="2026", min_minutes=900).iloc[3]
     other = next(club.name for club in truth.clubs if club.name != winger.team)
     names = {"NAME": winger.player, "HOME": winger.team, "AWAY": other, "TEAM": other}
+    names["OTHER"] = db.top("ST", season="2026").player[0]
     write_odds(tmp_path / "odds.csv", truth)
     write_players(tmp_path / "paper.csv", truth, rating=lambda player: player.skill)
     prices = dict.fromkeys(["value", "wage"], lambda player: 10_000 * player.shirt_number)
     write_players(tmp_path / "prices.csv", truth, **prices, contract=lambda player: 2028)
     [aliases] = blocks("docs/imports.md", "csv")
     (tmp_path / "names.csv").write_text(filled(aliases, names), "utf-8")
+    [positions] = blocks("docs/positions.md", "csv")
+    (tmp_path / "positions.csv").write_text(filled(positions, names), "utf-8")
     for page in (
+        "docs/positions.md",
+        "docs/statistics.md",
         "docs/imports.md",
         "docs/scouting.md",
         "docs/validation.md",
@@ -81,9 +86,10 @@ def test_the_example_fixtures_sheet_can_be_read():
     assert [given.sheet.away.name for given in read(example.encode())] == ["Elm City", "Oak United"]
 
 
-def test_the_query_of_assists_has_answers(rated):
-    [query] = blocks("docs/involvements.md", "sql")
-    assert len(rated.sql(query)) == 10
+@pytest.mark.parametrize("page", ["docs/involvements.md", "docs/statistics.md"])
+def test_a_pages_query_has_answers(scouted, page):
+    [query] = blocks(page, "sql")
+    assert len(scouted.sql(query)) == 10
 
 
 def test_the_dictionary_is_current(rated):

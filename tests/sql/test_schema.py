@@ -30,6 +30,15 @@ PROMISED = {
     "player_season_ratings": (
         "competition season player_id player team position metric minutes per90"
     ),
+    "player_match_stats": "match_id player_id team_id minutes goals assists shots xg npxg xa",
+    "player_season_stats": (
+        "competition season player_id player team_id team position detailed_position minutes "
+        "key_passes passes passes_completed progressive_passes tackles interceptions saves "
+        "post_shot_xg goals_prevented"
+    ),
+    "player_season_percentiles": "competition season player_id team_id stat per90 percentile",
+    "team_match_stats": "team_id goals goals_against xg xg_against possession_share ppda",
+    "team_season_stats": "team_id goals goals_against xg xg_against possession_share ppda",
 }
 
 
