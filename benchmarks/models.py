@@ -25,7 +25,9 @@ with benchmark() as bench:
     for metric in ("i21", "rating"):
         for side, mean in zip(("home", "away"), db.column(STARTERS, metric=metric), strict=True):
             bench.report(f"Ligue 1: mean {metric} of a starter, {side}", mean)
-    error = max(largest_error(db, fit_id) for fit_id in db.column("select fit_id from fits"))
+    error = max(
+        largest_error(db, fit_id) for fit_id in db.column("select distinct fit_id from states")
+    )
     bench.report("Ligue 1: largest error of V or Q", error, at_most=1e-8)
 
     found = []

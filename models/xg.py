@@ -25,6 +25,9 @@ PRIOR_PENALTIES = 20
 MOVE_SECONDS = 5  # an action earlier than this did not set the shot up
 # Before we see a pool's shots, we expect its coefficients to be about this far from the defaults.
 PRIOR_SPREAD = 0.3
+# Fewer goals than this would add more noise than they took away, so they change nothing, unless
+# their number is more standard deviations than this from what the coefficients expect.
+ENOUGH_GOALS, FAR_OFF = 400, 3
 # Where a shot on target is taken to have gone if the feed omits it, in metres.
 USUAL_WIDE, USUAL_HIGH = 1.7, 0.8
 _CONTEXT = (
@@ -57,7 +60,7 @@ def train(
     """Refine the coefficients in `start`, by default the shipped ones, on these matches' shots.
 
     Each coefficient has a normal prior about its start, with this `spread`. The result has each
-    regression's coefficients by feature, and a `penalty`'s chance. With no shots, it is `start`.
+    regression's coefficients by feature, and a `penalty`'s chance.
     """
     learned = dict(defaults() if start is None else start)
     samples: dict[str, list[tuple[Columns, Mask]]] = defaultdict(list)
@@ -181,11 +184,14 @@ def _placement(actions: Actions, struck: Columns) -> Columns:
 
 def _refine(start: Coefficients, columns: Columns, is_goal: Mask, spread: float) -> Coefficients:
     """The likeliest coefficients, given these shots and a normal prior about `start`."""
-    from scipy.optimize import minimize  # slow to import, and most nights need none
-
     features = np.column_stack(list(columns.values()))
     prior = np.array([start.get(name, 0.0) for name in columns])
     precision = 1 / spread**2
+    expected = special.expit(features @ prior)
+    usual_error = np.sqrt(expected @ (1 - expected))
+    is_far_off = abs(is_goal.sum() - expected.sum()) > FAR_OFF * usual_error
+    if is_goal.sum() < ENOUGH_GOALS and not is_far_off:
+        return start
 
     def surprise(coefficients: Floats) -> tuple[float, Floats]:
         """The negative log posterior, and its gradient."""
@@ -196,6 +202,8 @@ def _refine(start: Coefficients, columns: Columns, is_goal: Mask, spread: float)
     def curvature(coefficients: Floats) -> Floats:
         chance = special.expit(features @ coefficients)
         return (features.T * chance * (1 - chance)) @ features + precision * np.eye(len(prior))
+
+    from scipy.optimize import minimize  # slow to import, and most nights need none
 
     best = minimize(surprise, prior, jac=True, hess=curvature, method="trust-exact")
     return dict(zip(columns, best.x.tolist(), strict=True))

@@ -75,7 +75,7 @@ def test_ligue_1_values_have_the_expected_sizes(ligue_1):
 
 
 def test_ligue_1_counts_and_values_match_an_independent_reckoning(ligue_1):
-    for fit_id, settings in ligue_1.rows("select fit_id, settings from fits"):
+    for fit_id, settings in ligue_1.rows("select fit_id, settings from fits where model <> 'xg'"):
         assert stored_counts(ligue_1, fit_id) == count_by_hand(ligue_1, settings)
         assert largest_error(ligue_1, fit_id) < 1e-8
 
@@ -162,7 +162,7 @@ def test_all_of_wyscout(wyscout):
     db = wyscout
     assert (
         db.rows("select count(distinct match_id) from player_match_ratings group by metric")
-        == [(1255,)] * 5
+        == [(1255,)] * 7
     )
     assert db.column(SCORES_DIFFER) == ["2499781"]
     assert db.column("select provider_match_id from findings where check_name = 'score'") == [

@@ -45,7 +45,7 @@ def to_appearances(
     seconds = [[member.seconds_at.get(p, 0) for p in DetailedPosition] for member in members]
     at = np.maximum.accumulate(time.at_each(involvements["period"], involvements["clock_seconds"]))
     came_on = np.array([member.spells[0][0] for member in members])
-    went_off = np.array([member.spells[-1][1] for member in members])
+    went_off = np.array([member.spells[-1][1] for member in members], float)
     went_off[went_off >= time.total] = np.inf  # an involvement can share the whistle's second
     return {
         "is_home": [member.is_home for member in members],

@@ -4,7 +4,7 @@ from alembic import op
 
 revision = "0012"
 down_revision = "0011"
-views_digest = "b7b8067271483be0"
+views_digest = "eed58db0e6f584d2"
 
 _PLAYER_COUNTS = """
     goals non_penalty_goals shots shots_on_target assists key_passes big_chances_created

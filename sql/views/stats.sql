@@ -1,6 +1,9 @@
+-- Every public view rests on something in store, so that dropping that schema drops them all.
+create or replace view store.stat_definitions (place, stat, label, family, meaning, is_rate, is_lower_better) as
+values ${player.definitions};
+
 create or replace view stats as
-select stat, label, family, meaning, is_rate, is_lower_better, place
-from (values ${player.definitions}) as defined (place, stat, label, family, meaning, is_rate, is_lower_better);
+select stat, label, family, meaning, is_rate, is_lower_better, place from store.stat_definitions;
 
 -- Statistics are published with the ratings of xg, which have each appearance's side, position and minutes.
 create or replace view store.stat_appearances as

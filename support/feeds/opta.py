@@ -14,6 +14,11 @@ from touchline.etl.match.columns import EventColumns
 from touchline.etl.providers import PROVIDERS
 
 HOME, AWAY = 1, 2
+# Where each of the home side acts. His right is at y of 0.
+SPOTS_IN_A_433 = {
+    101: (8, 50), 102: (47, 10), 103: (47, 90), 104: (45, 50), 105: (32, 33), 106: (32, 67),
+    107: (55, 37), 108: (55, 63), 109: (76, 50), 110: (69, 18), 111: (69, 82),
+}  # fmt: skip
 
 
 def event(player, type, x=50, y=50, *, to=None, ok=1, q=None, at=None, period=None, team=None):

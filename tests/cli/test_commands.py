@@ -111,7 +111,7 @@ def test_status_in_every_format(rated):
     assert "up to date" in rated.cli("status").stdout
     sections = json.loads(rated.cli("status", "--format", "json").stdout)
     assert sections["runs"][0]["matches_loaded"] == 12 and sections["rejected"] == []
-    assert rated.cli("status", "fits", "--format", "csv").stdout.count("\n") == 4
+    assert rated.cli("status", "fits", "--format", "csv").stdout.count("\n") == 5
 
 
 def test_wrong_usage_and_failure_have_their_own_status(rated):

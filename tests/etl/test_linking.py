@@ -66,7 +66,7 @@ def test_a_club_that_changes_feed_keeps_its_careers(db, rated, feeds, short_name
         file.write_bytes(as_ma3(file, short_names | debutants))
     db.run(feeds)
     assert before <= set(db.rows(careers)) and len(db.rows(careers)) == len(rated.rows(careers))
-    assert db.rows("select distinct pool, matches from fits order by 1") == [
+    assert db.rows("select distinct pool, matches from fits where model <> 'xg' order by 1") == [
         ("opta", 6),
         ("statsperform", 6),
     ]

@@ -1,7 +1,17 @@
 import pytest
 
-from support.feeds.opta import AWAY, FULL_TIME, HOME, build, event, f24, set_up, whistle
-from touchline.etl.providers.opta.lineups import FORMATIONS
+from support.feeds.opta import (
+    AWAY,
+    FULL_TIME,
+    HOME,
+    SPOTS_IN_A_433,
+    build,
+    event,
+    f24,
+    set_up,
+    whistle,
+)
+from touchline.etl.match.formations import FORMATIONS
 
 ADDED_TIME = [whistle(1, "48:00"), whistle(2, "94:00"), FULL_TIME[-1]]
 
@@ -94,11 +104,17 @@ def test_a_formation_change_brings_nobody_on_and_may_be_under_the_wrong_team():
 
 
 def test_an_unknown_formation_is_counted_and_leaves_positions_to_location(db, tmp_path):
-    events = [event(102, 1, 40, 5), event(105, 1, 25, 40), event(109, 13, 85, 50)]
+    events = [event(player, 61, *spot) for player, spot in SPOTS_IN_A_433.items()] * 20
     (tmp_path / "f24").write_bytes(f24(*events, start=[set_up(HOME, formation=99), set_up(AWAY)]))
     db.ingest(tmp_path)
-    found = dict(db.rows("select right(player, 3), position from appearances where is_home"))
-    assert [found[id] for id in ("101", "102", "105", "109")] == ["GK", "FB", "CD", "ST"]
+    found = dict(db.rows("select right(player, 3), detailed_position from appearances"))
+    assert [found[id] for id in ("101", "102", "105", "109", "111")] == [
+        "GK",
+        "RB",
+        "CD",
+        "ST",
+        "LW",
+    ]
     assert db.column("select detail from findings where check_name = 'unknown_id'") == [
         "formation 99"
     ]
@@ -112,6 +128,6 @@ def test_without_a_line_up_those_who_played_and_never_came_on_started():
 
 @pytest.mark.parametrize("formation", FORMATIONS)
 def test_every_formation_has_eleven_slots_and_one_keeper(formation):
-    positions = list(FORMATIONS[formation].values())
+    positions = FORMATIONS[formation]
     assert len(positions) == 11 and positions.count("GK") == 1
     assert positions.count("CD") in (2, 3) and positions.count("ST") in (1, 2)

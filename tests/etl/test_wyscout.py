@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.feeds.opta import build, read
+from support.feeds.opta import SPOTS_IN_A_433, build, read
 from support.feeds.wyscout import event, events_file, matches_file, players_file
 
 ACCURATE, WON, LOST = 1801, 703, 701
@@ -117,18 +117,11 @@ def test_a_period_in_which_both_sides_are_at_the_wrong_end_is_not_guessed_at():
 @pytest.mark.parametrize("order", ["emp", "pme", "mep"])
 @pytest.mark.slow
 def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
-    spots = {
-        101: (5, 50),
-        102: (45, 92),
-        105: (30, 40),
-        107: (60, 10),
-        108: (50, 45),
-        109: (80, 50),
-    }
+    spots = {id: (x, 100 - y) for id, (x, y) in SPOTS_IN_A_433.items()}
     files = {
-        "e": events_file(*(event(id, 85, spot) for id, spot in spots.items())),
+        "e": events_file(*[event(id, 72, spot, spot) for id, spot in spots.items()] * 20),
         "m": matches_file(),
-        "p": players_file({101: "GK", 102: "DF", 105: "DF", 107: "MD", 108: "MD", 109: "FW"}),
+        "p": players_file({101: "GK", 102: "DF", 105: "DF", 107: "MD", 109: "FW", 110: "MD"}),
     }
     for name in order:
         (tmp_path / name).write_bytes(files[name])
@@ -144,5 +137,12 @@ def test_its_three_files_can_come_in_any_order(db, tmp_path, order):
         "where metric = 'rating' and player like 'P.%' order by 1"
     ) == [
         (f"P. Numéro{id}", position)
-        for id, position in zip(spots, ["GK", "FB", "CD", "W", "CM", "ST"], strict=True)
+        for id, position in {
+            101: "GK",
+            102: "FB",
+            105: "CD",
+            107: "CM",
+            109: "ST",
+            110: "W",
+        }.items()
     ]

@@ -59,7 +59,7 @@ def test_kill_9_at_twenty_random_moments(new_database, rated, league):
                 kills += 1
             db.cli("run", league[0], timeout=120)
             assert_same_ratings(db, rated)
-            assert db.value("select count(*) from store.fits") == 3
+            assert db.value("select count(*) from store.fits") == 4
 
 
 def test_killing_the_server_loses_nothing(own_server, rated, league):  # noqa: F811

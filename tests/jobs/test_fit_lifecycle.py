@@ -30,9 +30,10 @@ def test_old_fits_go_and_last_weeks_numbers_stay(db, halves):
     assert db.rows(history.format(">")) == db.rows(
         "select player, metric, version, per90 from player_season_ratings order by 1, 2"
     )
-    for table in ("fits", "states", "transitions", "state_action_pairs"):
+    for table in ("states", "transitions", "state_action_pairs"):
         assert db.value(f"select count(distinct fit_id) from store.{table}") == 3
-    assert db.value("select count(distinct edition_id) from store.match_ratings") == 3
+    assert db.value("select count(distinct edition_id) from store.match_ratings") == 4
+    assert db.value("select count(*) from store.fits") == 4
 
 
 def test_a_pinned_fit_rates_new_matches_and_moves_no_old_number(db, rated, halves):
@@ -65,7 +66,7 @@ def test_a_match_with_nothing_in_it_fits_and_is_reported_once_accepted(db, tmp_p
     (tmp_path / "f24").write_bytes(f24())
     assert "Held back opta:1" in db.cli("run", tmp_path, status=3).stderr
     assert "fail a check" in db.cli("accept", "opta:1").stderr
-    assert db.rows("select count(*), max(abs(per90)) from player_season_ratings") == [(5 * 22, 0)]
+    assert db.rows("select count(*), max(abs(per90)) from player_season_ratings") == [(7 * 22, 0)]
 
 
 def test_one_metric_can_be_fitted_alone(db, rated, league):
@@ -77,7 +78,7 @@ def test_one_metric_can_be_fitted_alone(db, rated, league):
         "i22",
     ]
     assert "i21, i22" in db.cli("fit", "--metric", "i33", status=2).stderr
-    assert db.fit().fitted == [("opta", "chain"), ("opta", "folded")]
+    assert db.fit().fitted == [("opta", "xg"), ("opta", "chain"), ("opta", "folded")]
     assert_same_ratings(db, rated)
 
 
@@ -95,7 +96,7 @@ def test_a_competition_can_have_a_pool_of_its_own(db, new_database, halves):
         file.write_text(text.replace("Simulated League", "Youth League"))
     db.run(*halves)
     db.cli("pool", "youth", "--competition", "youth")
-    assert db.rows("select distinct pool, matches from fits order by 1") == [
+    assert db.rows("select distinct pool, matches from fits where model <> 'xg' order by 1") == [
         ("opta", 8),
         ("youth", 4),
     ]

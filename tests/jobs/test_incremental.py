@@ -104,7 +104,7 @@ def test_an_unfinished_match_is_held_back_until_it_is_complete(db, rated, feeds)
     assert "held back" in db.cli("run", feeds, status=3).stderr
     assert db.rows(
         "select count(distinct match_id) "
-        "from player_match_ratings union all select min(matches) from fits"
+        "from player_match_ratings union all select min(matches) from fits where model <> 'xg'"
     ) == [(11,), (11,)]
     assert db.column("select distinct team_matches from player_season_ratings order by 1") == [5, 6]
     file.write_text(whole)

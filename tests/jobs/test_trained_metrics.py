@@ -62,7 +62,8 @@ def test_parts_add_up_by_action_and_by_type(trained):
         sums = sums.pivot(index="type", columns="metric", values="sum").fillna(0)
         assert list(sums.vaep) == pytest.approx(list(sums.vaep_offensive + sums.vaep_defensive))
         goals = trained.value("select count(*) from involvements where ending = 'goal'")
-        assert (sums["xg"].sum(), sums.finishing.sum()) == pytest.approx((goals, 0), abs=1e-3)
+        assert sums["xg"].sum() + sums.finishing.sum() == pytest.approx(goals)
+        assert sums["xg"].sum() == pytest.approx(goals, rel=0.05)  # it learned from 50 of the 56
         assert sums.vaep["ball_received"] == sums.xt["shot"] == 0
 
 

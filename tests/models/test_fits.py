@@ -64,7 +64,7 @@ def test_ratings_add_up_from_involvement_to_season(rated):
         "player_season_ratings": "per90 * minutes / 90",
     }
     query = (
-        "select sum({}) from {} where player_id is not null "
+        "select sum({}) from {} where player_id is not null and metric not in ('xg', 'finishing') "
         "group by player_id, metric order by player_id, metric"
     )
     first, *others = (rated.column(query.format(value, view)) for view, value in levels.items())

@@ -100,7 +100,17 @@ def test_a_missed_penalty_costs_more_than_a_scored_one_earns(trees):
     assert after - before == pytest.approx([-0.76, 0.24], abs=0.1)
 
 
-@pytest.mark.parametrize("model", [xg, vaep])
-def test_nothing_is_learned_from_matches_without_goals(model):
+def test_vaep_learns_nothing_from_matches_without_goals():
     with pytest.raises(TouchlineError, match="need"):
-        model.train([actions(50, type_id=Type.SHOT)])
+        vaep.train([actions(50, type_id=Type.SHOT)])
+
+
+@pytest.mark.parametrize(("goals", "is_refined"), [(9, False), (15, False), (50, True)])
+def test_a_few_shots_change_the_shipped_xg_only_if_it_is_far_off(goals, is_refined):
+    """It expects about 12 goals of these 100 shots."""
+    shots = actions(
+        100, type_id=Type.SHOT, x=86.0, ending_id=Ending.GOAL * (np.arange(100) < goals)
+    )
+    shipped, _ = xg.chances(xg.defaults(), shots)
+    learned, _ = xg.chances(xg.train([shots]), shots)
+    assert learned.sum() == pytest.approx(goals if is_refined else shipped.sum(), rel=0.01)

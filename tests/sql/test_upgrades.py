@@ -1,6 +1,7 @@
 """Each released format opens whole. A backup of two simulated matches stands for each."""
 
 import json
+import math
 import subprocess
 import threading
 from pathlib import Path
@@ -22,6 +23,7 @@ BACKUPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
 FORMAT_0008 = BACKUPS[2]  # the last before held matches, and the limits on access
 FORMAT_0009 = BACKUPS[3]  # the last before cards were stored
 FORMAT_0010 = BACKUPS[4]  # the last before possessions, and the rules of reading that came then
+FORMAT_0011 = BACKUPS[5]  # the last before statistics
 # What the release that wrote the backups answered.
 KEPT = """
     select
@@ -62,6 +64,7 @@ def test_a_released_database_opens_whole_and_carries_on(db, rated, backup, tmp_p
     assert db.column("select version from metrics where metric = 'rating'") == ["2.1"]
     metrics = "select distinct metric from player_season_ratings order by 1"
     assert db.value("select count(*) from matches") == 6
+    assert db.value("select count(xg) from team_match_stats") == 12
     assert db.column(metrics) == rated.column(metrics)
 
 
@@ -101,8 +104,9 @@ def test_a_pinned_pool_is_read_by_todays_rules_only_once_it_is_unpinned(db, new_
     db.pin()
     frozen = """
         select
-            (select count(*) from involvements),
-            (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
+            (select count(*) from involvements), round(cast(sum(abs(value)) as numeric), 6)
+        from player_match_ratings
+        where metric not in ('xg', 'finishing')
     """
     before = db.rows(frozen)
     simulate(tmp_path, seed=5, teams=2)
@@ -110,6 +114,8 @@ def test_a_pinned_pool_is_read_by_todays_rules_only_once_it_is_unpinned(db, new_
     db.rebuild()
     assert db.rows(frozen) == before
     assert db.value("select count(*) from possessions") == 0
+    known = "select count(passes) > 0, count(assists), count(xa) from player_season_stats"
+    assert db.rows(known) == [(True, 0, 0)]  # the old rules kept no assists
     assert dict(db.unpin().loading.outcomes) == {"rebuilt": 2}
     with new_database() as fresh:
         fresh.run(tmp_path)
@@ -123,12 +129,14 @@ def test_an_upgrade_checks_stored_matches_and_keeps_a_pinned_womens_league_froze
         update store.deliveries set header = header || '{"competition": "Women''s League"}';
         delete from store.events where match_id = 2 and period = 2 and provider_type_id = 1
     """)
-    first = "select sum(abs(value)) from player_match_ratings where match_id = 1"
+    first = (
+        "select sum(abs(value)) from player_match_ratings where match_id = 1 and metric ~ '^[ir]'"
+    )
     before = db.value(first)
     assert len(db.run().held) == 1
     assert db.value(first) == pytest.approx(before)
     db.cli("unpin")
-    assert db.rows("select distinct pool, matches from fits") == [("opta_women", 1)]
+    assert db.rows("select pool, max(matches) from fits group by 1") == [("opta_women", 1)]
 
 
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
@@ -203,3 +211,31 @@ def test_an_upgrade_keeps_cards_and_trained_models(db, server):
         assert [connection.exec_driver_sql(query).all() for query in queries] == before
     assert len(before[0]) >= 2
     assert db.value("select learned from store.trained_fits") == {"threat": threat}
+
+
+def test_an_upgrade_keeps_passing_maps_and_a_pinned_xg(db, server):
+    restore_as_it_was(db, server, FORMAT_0011)
+    learned = {"constant": -1.0, "coefficients": {"metres": 0.0}, "penalty": 0.5}
+    db.execute(
+        """
+        with fit as (
+            insert into store.fits (
+                pool, model, settings, settings_digest, match_ids, matches_digest, iterations,
+                residual, edition_id
+            )
+            values ('opta', 'xg', '{}', 'xg=1', '{1}', '', 0, 0, nextval('store.edition_ids'))
+            returning fit_id
+        )
+        insert into store.trained_fits select fit_id, %s from fit;
+        update store.fits set is_pinned = true
+        """,
+        json.dumps(learned),
+    )
+    passing = "select * from player_season_passing order by 1, 2, 3, 4, 5, 6"
+    with db.engine.connect() as connection:
+        before = connection.exec_driver_sql(passing).all()
+    assert db.rows(passing) == before != []
+    db.fit()
+    assert db.rows(passing) == before
+    chances = db.column("select distinct xg from shots where restart <> 'penalty'")
+    assert chances == [pytest.approx(1 / (1 + math.e))]

@@ -48,7 +48,8 @@ def run_demo(
             return Demo(matches, None, {})
         best = top(connection, DEFAULT_METRIC, limit=BEST_IN_EACH_POSITION)
         # Without player_id, which depends on which worker is first, a seed gives one output.
-        ranking = ResultSet(best.columns[:-1], [row[:-1] for row in best.rows])
+        shown = [name for name in best.columns if name != "player_id"]
+        ranking = ResultSet(shown, [[row[name] for name in shown] for row in best.records()])
         return Demo(matches, ranking, recovery(connection, season, DEFAULT_METRIC))
 
 

@@ -17,7 +17,7 @@ from touchline.sql.tables.fits import fits, model_settings
 MOST_MATCHES = 3000  # that a trained model learns from, which bounds the memory that it takes
 # xG keeps its shipped coefficients until a pool has this many matches. It learns from that many,
 # and again each time that they double. So it seldom moves, whatever the order of loading.
-XG_MATCHES = 200
+XG_MATCHES = 25
 
 # Not by our ids, which depend on the order of loading.
 _IN_ORDER = sa.text("""
@@ -146,7 +146,7 @@ def _trained_task(
 
 
 def _xg_matches(in_order: list[int]) -> list[int]:
-    """The first 200 matches, or 400, or 800 and so on; or none, of fewer than 200."""
+    """The first 25 matches, or 50, or 100 and so on; or none, of fewer than 25."""
     doublings = (len(in_order) // XG_MATCHES).bit_length()
     return in_order[: XG_MATCHES * 2 ** (doublings - 1)] if doublings else []
 
