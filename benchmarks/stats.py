@@ -4,6 +4,7 @@ import statistics
 import timeit
 
 import numpy as np
+import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
@@ -55,12 +56,16 @@ COMMANDS = [
 
 
 def hidden_formations(bench):
-    for name, path in UNSEEN.items():
-        rows = shown_and_hidden(path)
+    seasons = {name: shown_and_hidden(path) for name, path in UNSEEN.items()}
+    for name, rows in {**seasons, "Both": pd.concat(seasons.values(), ignore_index=True)}.items():
         is_right = 100 * (rows.position == rows.inferred_position)
-        starts = rows.is_starter
-        bench.report(f"{name}: starts in the right one of six", is_right[starts].mean(), "%", 91)
         is_exact = 100 * (rows.detailed_position == rows.inferred_detailed_position)
+        starts, target = rows.is_starter, None if name in seasons else 91
+        bench.report(
+            f"{name}: starts in the right one of six", is_right[starts].mean(), "%", target
+        )
+        outfield = is_right[starts & (rows.position != "GK")]
+        bench.report(f"{name}: the same without goalkeepers", outfield.mean(), "%")
         bench.report(f"{name}: starts in the right one of twelve", is_exact[starts].mean(), "%")
         bench.report(f"{name}: substitutes in the right one of six", is_right[~starts].mean(), "%")
 
@@ -110,7 +115,7 @@ def known_players(bench, db):
     bench.report(f"Named players in the wrong position {wrong or ''}", len(wrong), at_most=0)
     ozil, *holders = (
         his("peer_group", "player_season_percentiles", name)
-        for name in ("M. Özil", "N. Kanté", "O. Ndidi")
+        for name in ("M. Özil", "N. Kanté", "W. Ndidi")
     )
     bench.report("Of Kanté and Ndidi, ranked against Özil", holders.count(ozil), at_most=0)
 

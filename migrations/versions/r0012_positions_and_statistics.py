@@ -4,7 +4,7 @@ from alembic import op
 
 revision = "0012"
 down_revision = "0011"
-views_digest = "eed58db0e6f584d2"
+views_digest = "8a08a7b3f2c497ea"
 
 _PLAYER_COUNTS = """
     goals non_penalty_goals shots shots_on_target assists key_passes big_chances_created
@@ -126,6 +126,13 @@ def _add_statistics() -> None:
             {_columns("home_record_id away_record_id", "integer not null")},
             {_columns("home_goals away_goals", "smallint not null")},
             is_held boolean not null
+        );
+        create table store.stat_seasons (
+            competition text,
+            season text,
+            digest text not null,
+            has_changed boolean not null,
+            primary key (competition, season)
         );
         create table store.player_match_stats (
             match_id integer,

@@ -9,11 +9,44 @@ where match_id not in (
 delete from store.player_match_stats where match_id not in (select match_id from store.stat_matches);
 delete from store.team_match_stats where match_id not in (select match_id from store.stat_matches);
 delete from store.pass_maps where match_id not in (select match_id from store.stat_matches);
-delete from store.player_season_stats;
-delete from store.percentiles;
-delete from store.team_season_stats;
 
-analyze store.stat_matches, store.player_match_stats (match_id, player_record_id),
+-- A season is summed again only if one of its matches, or who is who in it, has changed.
+with parts as (
+    select competition, season, concat_ws(' ', match_id, digest, home.team_id, away.team_id) as part
+    from store.stat_matches
+    join store.team_records as home on home.record_id = home_record_id
+    join store.team_records as away on away.record_id = away_record_id
+    union all
+    select
+        competition, season,
+        concat_ws(' ', player_record_id, team_record_id, position, detailed_position, matches, minutes)
+    from store.season_ratings
+    where metric = 'xg'
+),
+
+digests as (
+    select competition, season, md5(cast(sum(hashtextextended(part, 0)) as text)) as digest
+    from parts
+    group by competition, season
+),
+
+gone as (
+    delete from store.stat_seasons where (competition, season) not in (select competition, season from digests)
+)
+
+insert into store.stat_seasons
+select competition, season, digest, true from digests
+on conflict (competition, season) do update
+set digest = excluded.digest, has_changed = stat_seasons.digest <> excluded.digest;
+
+delete from store.player_season_stats
+where (competition, season) not in (select competition, season from store.stat_seasons where not has_changed);
+delete from store.percentiles
+where (competition, season) not in (select competition, season from store.stat_seasons where not has_changed);
+delete from store.team_season_stats
+where (competition, season) not in (select competition, season from store.stat_seasons where not has_changed);
+
+analyze store.stat_seasons, store.stat_matches, store.player_match_stats (match_id, player_record_id),
     store.team_match_stats (match_id, is_home), store.pass_maps (match_id, player_record_id);
 
 with totals as (
@@ -29,6 +62,9 @@ with totals as (
     join store.stat_appearances using (match_id, player_record_id)
     join store.player_records as player on player.record_id = player_record_id
     join store.team_records as team on team.record_id = team_record_id
+    where match_id = any(array(
+        select match_id from store.stat_matches join store.stat_seasons using (competition, season) where has_changed
+    ))
     group by competition, season, player_id, team_id
 ),
 
@@ -64,7 +100,8 @@ with regulars as materialized (
             store.peer_group(position, detailed_position) as peer_group,
             array[${player.per90s}] as figures
         from store.player_season_stats
-        where is_regular
+        join store.stat_seasons using (competition, season)
+        where is_regular and has_changed
     ) as grouped
 ),
 
@@ -104,6 +141,7 @@ with sides as (
     select team_id, results.*
     from store.results
     join store.team_records on record_id = team_record_id
+    where (competition, season) in (select competition, season from store.stat_seasons where has_changed)
 ),
 
 standings as (

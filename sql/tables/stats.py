@@ -40,6 +40,15 @@ stat_matches = sa.Table(
     required("is_held", sa.Boolean),
 )
 
+stat_seasons = sa.Table(
+    "stat_seasons",
+    metadata,
+    key("competition", sa.Text),
+    key("season", sa.Text),
+    required("digest", sa.Text),
+    required("has_changed", sa.Boolean),
+)
+
 player_match_stats = sa.Table(
     "player_match_stats",
     metadata,

@@ -95,6 +95,5 @@ def test_table_5_3(example):
 
 def test_matches_without_a_goal_fit_and_are_worth_nothing(example):
     assert example.rows("select count(*), max(residual) from fits") == [(4, 0)]
-    assert example.rows(
-        "select count(*), max(abs(value)) from player_match_ratings where metric not in ('xg', 'finishing')"
-    ) == [(5 * 22, 0)]
+    markov = "player_match_ratings where metric not in ('xg', 'finishing')"
+    assert example.rows(f"select count(*), max(abs(value)) from {markov}") == [(5 * 22, 0)]

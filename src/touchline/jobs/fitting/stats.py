@@ -1,4 +1,4 @@
-"""Count the statistics of a pool's new matches, and sum every season's.
+"""Count the statistics of a pool's new matches, and sum those of each season that has changed.
 
 All of it is written in the transaction that publishes the ratings, so readers see both change at
 once. A match is counted again only if it, the pool's xG or a definition has changed.
