@@ -14,7 +14,7 @@ from touchline.etl.match.building import build_match
 from touchline.etl.match.columns import EventColumns
 from touchline.etl.match.formations import FORMATIONS
 from touchline.etl.match.plays import mirror
-from touchline.etl.match.positions import POSITIONS, side_habits
+from touchline.etl.match.positions import MIDFIELD, POSITIONS, side_habits
 from touchline.etl.providers.opta.ids import Qualifier as Q
 
 # How much a formation's being common counts, beside how well it fits.
@@ -49,11 +49,22 @@ def learn_positions(*paths):
     return {
         "constants": (fit.intercept_ - weights @ scaler.mean_).round(3).tolist(),
         "weights": dict(zip(table, weights.T.round(4).tolist(), strict=True)),
+        "midfield": midfield_offsets(fit.decision_function(scaler.transform(table)), labels),
         "formations": {
             shape: round(FORMATION_WEIGHT * float(np.log1p(elevens[tuple(sorted(eleven))])), 2)
             for shape, eleven in FORMATIONS.items()
         },
     }
+
+
+def midfield_offsets(scores, labels):
+    """What to add to the scores of DM, CM and AM, so that each is chosen as often as it occurs."""
+    labels = np.array(labels)
+    scores, offsets = scores[np.isin(labels, MIDFIELD)][:, MIDFIELD], np.zeros(len(MIDFIELD))
+    for _ in range(50):
+        chosen = np.bincount((scores + offsets).argmax(axis=1), minlength=len(MIDFIELD))
+        offsets += 0.3 * np.log(np.bincount(labels)[MIDFIELD] / chosen)
+    return offsets.round(2).tolist()
 
 
 def without_formation(event):

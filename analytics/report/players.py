@@ -7,9 +7,10 @@ import pandas as pd
 
 from touchline.analytics import scope
 from touchline.analytics.scouting.filters import Filters
-from touchline.analytics.scouting.profiles import KEY, Profiles
+from touchline.analytics.scouting.profiles import KEY, Profiles, peer_groups
 from touchline.analytics.scouting.similarity import SimilarityOptions, neighbours
 from touchline.core.frames import records
+from touchline.models.stats.regulars import SMALLEST_GROUP
 
 POSITION_NAMES = {
     "CD": "Central defenders",
@@ -61,6 +62,7 @@ def pages(
     """
     players = profiles.players
     is_regular = profiles.regulars(None)
+    players = players.assign(peer_group=peer_groups(players, is_regular, SMALLEST_GROUP))
     ratings = by_type.copy()
     ratings.insert(0, "overall", players.per90)
     percentiles = _percentiles(ratings, players.peer_group, is_regular)

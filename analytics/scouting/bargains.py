@@ -9,7 +9,13 @@ import sqlalchemy as sa
 from touchline.analytics import scope
 from touchline.analytics.lookup import rated_metric
 from touchline.analytics.scouting.filters import PRICES, Filters
-from touchline.analytics.scouting.profiles import SHOWN, Profiles, admitted, known_values
+from touchline.analytics.scouting.profiles import (
+    SHOWN,
+    Profiles,
+    admitted,
+    known_values,
+    peer_groups,
+)
 from touchline.analytics.studies import Answer
 from touchline.core.errors import TouchlineError
 
@@ -60,7 +66,9 @@ def bargains(
     regulars = profiles.players[profiles.regulars(min_minutes)]
     prices = known_values(profiles.players, _PRICE_COLUMN[by])
     players = regulars.loc[prices.index.intersection(regulars.index)]
-    by_position = [against_price(peers, by) for _, peers in players.groupby("peer_group")]
+    coefficients = 3 + players.competition.nunique()  # price, age, its square, and each league
+    groups = peer_groups(players, True, smallest=coefficients + SPARE_PLAYERS)
+    by_position = [against_price(peers, by) for _, peers in players.groupby(groups)]
     if all(fitted.empty for fitted in by_position):
         raise TouchlineError(f"too few regulars in any position have a {by}")
     players = players.join(pd.concat(by_position), how="inner")

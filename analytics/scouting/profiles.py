@@ -64,6 +64,14 @@ def admitted(players: pd.DataFrame, filters: Filters) -> "pd.Series[bool]":
     return pd.Series(filters.admit(records(players)), players.index, dtype=bool)
 
 
+def peer_groups(
+    players: pd.DataFrame, is_counted: "pd.Series[bool] | bool", smallest: int
+) -> "pd.Series[str]":
+    """Each row's peer group. No. 6s or No. 10s join the No. 8s if under `smallest` are counted."""
+    sizes = pd.Series(is_counted, players.index).groupby(players.peer_group).transform("sum")
+    return players.peer_group.where(sizes >= smallest, players.position)
+
+
 def known_values(players: pd.DataFrame, column: str) -> pd.Series:
     """The column without its unknown values. It raises if no player's is known."""
     if players[column].isna().all():

@@ -99,8 +99,10 @@ def _place_together(scores: Floats, features: dict[str, Floats]) -> Integers:
             places[players] = np.array(eleven)[slots]
 
     # Formations hardly differ in how they stagger a midfield, so there each man speaks for himself.
+    # Without the offsets nearly every No. 10 would be called a CM, which is far commoner.
     is_midfielder = np.isin(places, MIDFIELD)
-    places[is_midfielder] = MIDFIELD[scores[is_midfielder][:, MIDFIELD].argmax(axis=1)]
+    in_midfield = scores[is_midfielder][:, MIDFIELD] + _learned()["midfield"]
+    places[is_midfielder] = MIDFIELD[in_midfield.argmax(axis=1)]
 
     forwards = np.flatnonzero(places == ST)
     freedom = (features["take_ons"] - features["attacking_headers"])[forwards]

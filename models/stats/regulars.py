@@ -7,3 +7,4 @@ SHARE_OF_MINUTES = 2 / 3
 # would stand among whole seasons.
 FEWEST_TEAM_MATCHES = 3
 FEWEST_PEERS = 3  # himself included, for a percentile
+SMALLEST_GROUP = 5  # of No. 6s or No. 10s. Fewer are ranked with the No. 8s

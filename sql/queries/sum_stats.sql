@@ -88,21 +88,34 @@ join totals using (competition, season, player_record_id, team_record_id);
 
 -- A percentile is the share of his peers whom he beats, with half of those whom he ties, himself
 -- among them. Text is slow to sort by, so players and groups are numbered first.
-with regulars as materialized (
+with grouped as (
+    select
+        competition, season, player_record_id, team_record_id, position,
+        store.peer_group(position, detailed_position) as own_group,
+        array[${player.per90s}] as figures
+    from store.player_season_stats
+    join store.stat_seasons using (competition, season)
+    where is_regular and has_changed
+),
+
+-- No. 6s or No. 10s who are too few to make a group join the No. 8s.
+merged as (
+    select
+        *,
+        case
+            when count(*) over (partition by competition, season, own_group) < :smallest_group then position
+            else own_group
+        end as peer_group
+    from grouped
+),
+
+regulars as materialized (
     select
         *,
         row_number() over () as regular_id,
         dense_rank() over (order by competition, season, peer_group) as group_id,
         count(*) over (partition by competition, season, peer_group) as peers
-    from (
-        select
-            competition, season, player_record_id, team_record_id,
-            store.peer_group(position, detailed_position) as peer_group,
-            array[${player.per90s}] as figures
-        from store.player_season_stats
-        join store.stat_seasons using (competition, season)
-        where is_regular and has_changed
-    ) as grouped
+    from merged
 ),
 
 places as (

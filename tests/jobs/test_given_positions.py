@@ -35,3 +35,14 @@ def test_an_import_reaches_every_view_at_once_and_can_be_forgotten(db, rated, le
 
     db.forget("ours")
     assert_same_ratings(db, rated)
+
+
+def test_a_no_6_is_not_ranked_against_a_no_10(db, league, tmp_path):
+    db.run(league[0])
+    regulars = db.search("CD,FB,CM,W,ST").player
+    roles = dict(zip(regulars, ["DM", "AM"] * 6, strict=False))
+    file = tmp_path / "roles.csv"
+    file.write_text("player,position\n" + "".join(f"{p},{r}\n" for p, r in roles.items()), "utf-8")
+    db.import_positions(file)
+    groups = dict(db.rows("select distinct player, peer_group from player_season_percentiles"))
+    assert {player: groups[player] for player in roles} == roles

@@ -154,9 +154,8 @@ def test_a_percentile_is_the_share_of_regular_peers_beaten(scouted):
     expected = 100 * (peers.rank() - 0.5) / peers.transform("size")
     assert list(rows.percentile) == pytest.approx(list(expected))
     assert rows.minutes.min() >= 14 * 90 * 2 / 3
-    midfield = rows[rows.position == "CM"]
-    assert (midfield.peer_group == midfield.detailed_position).all()
-    assert midfield.peer_group.nunique() > 1
+    holders = rows[rows.detailed_position == "DM"]  # too few of them play regularly here
+    assert set(holders.peer_group) == {"CM"}
 
 
 def test_every_statistic_is_a_column_and_only_keepers_have_a_keepers(rated):

@@ -127,5 +127,6 @@ def sum_seasons(connection: sa.Connection) -> None:
             "regular_share": regulars.SHARE_OF_MINUTES,
             "fewest_matches": regulars.FEWEST_TEAM_MATCHES,
             "fewest_peers": regulars.FEWEST_PEERS,
+            "smallest_group": regulars.SMALLEST_GROUP,
         },
     )
