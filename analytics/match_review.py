@@ -41,7 +41,9 @@ _SCORE = """
     left join (select * from team_match_stats where is_home) as home using (match_id)
     where match_id = :match_id
 """
-_SIDES = sa.text("select * from team_match_stats where match_id = :match_id order by not is_home")
+_SIDES = sa.text("""
+    select * from team_match_stats where match_id = :match_id and not is_held order by not is_home
+""")
 _PLAYERS = """
     select
         player, team, position, detailed_position, minutes, rating, goals, assists, shots, xg, xa,

@@ -191,7 +191,7 @@ def targets(folder):
         "positions": file(
             folder,
             lambda path: figures.read_figures(path, "position", figures.ImportOptions()),
-            'Player,Team,Position,Season\nA B,X,Left-Back,17/18\nC,Y,"10, RW",\n',
+            'Player,Team,Position,Season\nA B,X,Left-Back,17/18\nC,Y,"10, RW",2018\n',
         ),
         "clubs": file(folder, clubs.read_club_facts, blocks("docs/pressure.md", "csv")[0]),
         "pairs": file(

@@ -1,5 +1,6 @@
 """The column of positions in a user's table, as our codes or in the usual English words."""
 
+import logging
 import re
 
 from touchline.core.names import words
@@ -25,6 +26,11 @@ _NAMES = {
     "RW": "rm, mr, amr, right wing, right winger, right midfield",
     "ST": "cf, ss, striker, centre forward, second striker",
 }
+# These name a line of the team, which says less than we already know.
+_LINES = {"defence", "defense", "defender", "midfield", "attack", "attacker", "forward"}
+_LINES |= {"df", "mf", "fw"}
+
+log = logging.getLogger(__name__)
 
 
 def _plain(text: str) -> str:
@@ -42,13 +48,19 @@ def read_positions(table: InputTable) -> dict[str, list[str | None]]:
 
     Of several positions in one cell, the first counts.
     """
-    codes = []
+    codes, vague = [], 0
     for row, text in enumerate(table.texts("position")):
         first = _plain(re.split("[,/;]", text)[0].removesuffix(".0"))
-        if first and first not in _CODES:
+        if first in _LINES:
+            vague += 1
+        elif first and first not in _CODES:
             known = ", ".join(code for code in _NAMES if code != "8")
             raise table.error(row, f"{table.headings['position']} cannot be {text!r}; use {known}")
         codes.append(_CODES.get(first))
+    if vague:
+        log.warning(
+            "%s: rows passed over for naming only a line, as Defender does: %d.", table.path, vague
+        )
     # As after --position, CM takes in DM and AM unless the table has finer positions too.
     broad_only = {"FB", "W"} if has_detail(set(filter(None, codes))) else {"FB", "W", "CM"}
     broad: list[str | None] = []

@@ -16,7 +16,9 @@ def positions_of(db, player):
 def test_an_import_reaches_every_view_at_once_and_can_be_forgotten(db, rated, league, tmp_path):
     striker, winger = rated.search("ST").player[0], rated.search("LW").player[0]
     file = tmp_path / "ours.csv"
-    file.write_text(f"Name;Position\n{striker};Centre-Back\n{winger};w\nA Stranger;10\n", "utf-8")
+    file.write_text(
+        f"Name;Position\n{striker};Centre-Back\n{winger};w\nA Stranger;10\nB;Attack", "utf-8"
+    )
     db.import_positions(file)  # before his matches
     db.run(league[0])
     assert positions_of(db, striker) == {("CD", "CD")}

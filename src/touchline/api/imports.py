@@ -108,7 +108,7 @@ class Imports(Pipeline[Rows]):
     ) -> Imported:
         """Your own positions for players, which overrule the feed's, and then a refit.
 
-        The options are those of `import_ratings`. A row without a season holds for every season.
+        The options are those of `import_ratings`. A file without seasons holds for every season.
         """
         from touchline.etl.imports.figures import ImportOptions
         from touchline.jobs.imports import import_figures
