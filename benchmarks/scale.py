@@ -69,7 +69,8 @@ def questions(db, folder):
         where metric = 'rating' and position = 'W' and season = %(season)s
         order by minutes >= 450 desc, per90 desc
     """
-    best = db.sql(wingers, season=season).iloc[0]
+    ranked = db.sql(wingers, season=season)
+    best, other = ranked.iloc[0], str(ranked.player_id[1])
     him, teams = (
         str(best.player_id),
         db.column("select name from teams where name <> %(his)s", his=best.team),
@@ -81,6 +82,10 @@ def questions(db, folder):
         "status": ([], db.status),
         "top": ([], db.top),
         "player": ([him, "--by", "type"], partial(db.player, him, by="type")),
+        "search": ([], db.search),
+        "compare": ([him, other], partial(db.compare, him, other)),
+        "match": ([best.team], partial(db.match, best.team)),
+        "team": ([best.team], partial(db.team, best.team)),
         "explain": ([him], partial(db.explain, him)),
         "similar": ([him], partial(db.similar, him)),
         "transfer": ([him, "--to", teams[0]], partial(db.transfer, him, teams[0])),

@@ -31,14 +31,15 @@ KEPT = """
         (select count(*) from appearances), (select count(*) from player_season_history),
         (select round(cast(sum(abs(value)) as numeric), 6) from player_match_ratings)
 """
-# By format, its involvements and the sum of its ratings.
+# By format, its involvements, its snapshots' rows and the sum of its ratings.
 STORED = {
-    "0001": (4702, 366.517468),
-    "0004": (4702, 364.286261),
-    "0008": (4702, 364.286261),
-    "0009": (4702, 364.286261),
-    "0010": (4702, 364.286261),
-    "0011": (4714, 365.729114),
+    "0001": (4702, 165, 366.517468),
+    "0004": (4702, 165, 364.286261),
+    "0008": (4702, 165, 364.286261),
+    "0009": (4702, 165, 364.286261),
+    "0010": (4702, 165, 364.286261),
+    "0011": (4714, 165, 365.729114),
+    "0012": (4714, 231, 375.079495),
 }
 
 
@@ -50,8 +51,8 @@ def restore_as_it_was(db, server, backup):
 @pytest.mark.parametrize("backup", BACKUPS, ids=lambda file: file.stem)
 def test_a_released_database_opens_whole_and_carries_on(db, rated, backup, tmp_path):
     db.cli("db", "restore", backup)
-    involvements, ratings = STORED[backup.stem]
-    assert db.rows(KEPT) == [(3242, involvements, 56, 165, ratings)]
+    involvements, snapshots, ratings = STORED[backup.stem]
+    assert db.rows(KEPT) == [(3242, involvements, 56, snapshots, ratings)]
     assert db.value(
         "select round(cast(sum(value) as numeric), 6) from involvement_values"
     ) == db.value("select round(cast(sum(value) as numeric), 6) from player_match_ratings")
