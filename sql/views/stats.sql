@@ -84,9 +84,10 @@ select
     (array['right', 'centre', 'left'])[pass / 10 % 10 + 1] as channel,
     store.direction_name(pass % 10) as direction,
     cast(count(*) as integer) as passes
-from (select match_id, player_record_id, unnest(passes) as pass from store.pass_maps) as each_pass
+from store.pass_maps
 join store.stat_matches using (match_id)
 join store.player_records on record_id = player_record_id
+cross join lateral (select unnest(pass_maps.passes) as pass) as each_pass
 group by competition, season, player_id, pass;
 
 create or replace view store.results as
