@@ -24,12 +24,12 @@ function listEveryone() {
     const row = html("tr", { class: p.is_regular ? "" : "rare" },
       html("td", {}, link(page)), number(goals(p.ratings[0]), "rating"), number(p.percentiles[0]),
       html("td", {}, p.position), html("td", {}, p.team), number(p.age), number(p.minutes));
-    return [row, ` ${plain([p.player, p.team, p.competition].join(" "))} `, p.position];
+    return [row, ` ${plain([p.player, p.team, p.competition].join(" "))} `, [p.position, p.peer_group]];
   });
   byId("everyone").append(...rows.map(([row]) => row));
   byId("search").addEventListener("input", ({ target }) => {
-    for (const [row, text, position] of rows) {
-      const fits = (word) => word.toUpperCase() in positions ? word.toUpperCase() === position : text.includes(word);
+    for (const [row, text, codes] of rows) {
+      const fits = (word) => word.toUpperCase() in positions ? codes.includes(word.toUpperCase()) : text.includes(word);
       row.hidden = !plain(target.value).split(/\s+/).every(fits);
     }
   });
