@@ -4,7 +4,7 @@ from alembic import op
 
 revision = "0012"
 down_revision = "0011"
-views_digest = "7d65e237de64e3d2"
+views_digest = "95d03490d03fcba8"
 
 _PLAYER_COUNTS = """
     goals non_penalty_goals shots shots_on_target assists key_passes big_chances_created

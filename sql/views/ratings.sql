@@ -3,7 +3,7 @@ select
     m.match_id,
     step.seq,
     player.player_id,
-    player.player,
+    (select name from players where players.player_id = player.player_id) as player,
     store.type_name(step.type_id) as type,
     metric.metric,
     step.value,
@@ -37,7 +37,7 @@ cross join lateral (
     where (fit_id, match_id, learned.metric) = (fits.fit_id, m.match_id, metric.metric)
     offset 0  -- so that matches and metrics are chosen before any path is unpacked
 ) as step
-left join store.player_names as player on player.record_id = step.player_record_id;
+left join store.player_records as player on player.record_id = step.player_record_id;
 
 create or replace view store.published_ratings as
 select

@@ -118,7 +118,7 @@ def _trained_task(
     training_ids, settings_digest = in_order[-MOST_MATCHES:], _revisions(model)
     inputs = [pool.digest, _revisions(model)]
     if model == "xg":
-        earliest = _xg_matches(in_order)
+        earliest = _xg_matches(in_order[:MOST_MATCHES])
         digest = connection.scalar(
             sa.select(sa.func.store.matches_digest(sa.cast(earliest, ARRAY(sa.Integer))))
         )

@@ -4,6 +4,7 @@ All of it is written in the transaction that publishes the ratings, so readers s
 once. A match is counted again only if it, the pool's xG or a definition has changed.
 """
 
+import json
 from typing import Any
 
 import numpy as np
@@ -70,13 +71,13 @@ _BY_MATCH = (
 
 def count_matches(connection: sa.Connection, task: FitTask) -> None:
     """Bring the statistics of a pool's matches up to date. `task` has the pool's fit of xg."""
-    counting = f"{REVISION} {task.fit_id}"
+    learned = connection.scalar(sa.select(trained_fits.c.learned).filter_by(fit_id=task.fit_id))
+    counting = f"{REVISION} {json.dumps(learned)}"  # a new fit may well have learned the same
     due = connection.execute(query("stats_due"), {"pool": task.pool, "counting": counting}).all()
     for table in _BY_MATCH:
         connection.execute(table.delete().where(table.c.match_id.in_([m.match_id for m in due])))
     match_ids = [match.match_id for match in due if not match.is_held]
     connection.execute(query("map_passes"), {"match_ids": match_ids})
-    learned = connection.scalar(sa.select(trained_fits.c.learned).filter_by(fit_id=task.fit_id))
     for actions in read_actions(connection, match_ids):
         _count_batch(connection, actions, learned)
 
