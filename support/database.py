@@ -69,9 +69,10 @@ class Database(Touchline):
         """)
 
     def statistics(self):
-        """Each view of statistics, without our ids."""
+        """Each view of statistics, without our ids or the competition's name."""
         for view, order in _STATISTICS.items():
-            yield self.sql(f"select * from {view} order by {order}").filter(regex="(?<!_id)$")
+            rows = self.sql(f"select * from {view} order by {order}")
+            yield rows.filter(regex="(?<!_id)$").drop(columns="competition")
 
 
 def assert_same_ratings(one, other):

@@ -86,7 +86,8 @@ def test_a_new_sponsor_does_not_split_a_season(db, rated, halves):
     for file in halves[1].iterdir():
         file.write_text(file.read_text().replace("Simulated League", "Acme League"))
     db.run(*halves[::-1])
-    assert db.column("select distinct competition from player_season_ratings") == ["Acme League"]
+    for view in ("player_season_ratings", "player_season_stats", "team_season_stats"):
+        assert db.column(f"select distinct competition from {view}") == ["Acme League"]
     assert_same_ratings(db, rated)
 
 
